@@ -1,0 +1,83 @@
+//! Where values stand in a text that has already parsed. Places are found when an error needs
+//! them, so that values carry none.
+
+use super::parse::{Dialect, Parser};
+
+/// One member of an object, or one element of an array with its index as the key.
+#[derive(Clone, Debug)]
+pub struct Child {
+    pub key: String,
+    /// Where its key starts; for an element, where its value starts.
+    pub key_start: usize,
+    pub start: usize,
+    pub end: usize,
+}
+
+/// The children of the value that starts at or after `offset`.
+pub fn children(text: &str, offset: usize) -> impl Iterator<Item = Child> {
+    let mut parser = Parser { text, at: offset, dialect: Dialect::Typed };
+    let close = match parser.peek_token() {
+        Ok(Some(b'{')) => Some(b'}'),
+        Ok(Some(b'[')) => Some(b']'),
+        _ => None,
+    };
+    let mut more = close.is_some_and(|close| parser.open(close).unwrap_or(false));
+    (0_usize..).map_while(move |index| {
+        let close = close.filter(|_| more)?;
+        parser.peek_token().ok()?;
+        let key_start = parser.at;
+        let key = if close == b'}' { member_key(&mut parser)? } else { index.to_string() };
+        let start = parser.at;
+        skip_value(&mut parser)?;
+        let end = parser.at;
+        more = parser.separator(close).ok()?;
+        Some(Child { key, key_start, start, end })
+    })
+}
+
+/// Follows `steps` from the value at `offset` as far as they exist, looking through matchers that
+/// only wrap a value. Gives the last child reached and the number of steps taken.
+pub fn descend<S: AsRef<str>>(text: &str, offset: usize, steps: &[S]) -> Option<(Child, usize)> {
+    const WRAPPERS: [&str; 3] = ["$$partial", "$$optional", "$$literal"];
+    let mut reached: Option<(Child, usize)> = None;
+    let (mut offset, mut taken) = (offset, 0);
+    while let Some(step) = steps.get(taken).map(AsRef::as_ref) {
+        let leads_on = |child: &Child| child.key == step || WRAPPERS.contains(&child.key.as_str());
+        let Some(child) = children(text, offset).find(leads_on) else { break };
+        offset = child.start;
+        if child.key == step {
+            taken += 1;
+            reached = Some((child, taken));
+        }
+    }
+    reached
+}
+
+fn member_key(parser: &mut Parser) -> Option<String> {
+    let key = parser.string().ok()?;
+    parser.peek_token().ok()??;
+    parser.at += 1;
+    parser.peek_token().ok()?;
+    Some(key)
+}
+
+fn skip_value(parser: &mut Parser) -> Option<()> {
+    let mut depth = 0_usize;
+    loop {
+        match parser.peek_token().ok()?? {
+            b'"' => _ = parser.string().ok()?,
+            byte @ (b'{' | b'[' | b'}' | b']' | b',' | b':') => {
+                depth = (depth + usize::from(matches!(byte, b'{' | b'[')))
+                    .checked_sub(usize::from(matches!(byte, b'}' | b']')))?;
+                parser.at += 1;
+            }
+            _ => {
+                let in_scalar = |byte: &&u8| byte.is_ascii_alphanumeric() || b"+-.".contains(byte);
+                parser.at += parser.rest().iter().take_while(in_scalar).count().max(1);
+            }
+        }
+        if depth == 0 {
+            return Some(());
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The judge: compares an observation with its operation, and reports every mismatch.
+
+pub mod body;
+pub mod headers;
+mod known;
+pub mod multipart;
+pub mod near_miss;
+mod request;
+mod unordered;
+mod value;
+
+pub use value::Comparison;
+
+use crate::fixture::{Expectation, Fixtures, Ignore, Operation, Wire};
+use crate::json::{Json, Map};
+use crate::limits::EXTRA_REQUESTS;
+use crate::observation::{Observation, Outcome, Request, Traffic};
+use crate::pattern::{Pattern, entry_for};
+use crate::report::{Code, Mismatch, Row};
+use crate::text::count;
+
+/// The verdict on one operation in one half, with `known` applied.
+pub fn verdict(fixtures: &Fixtures, index: usize, half: &str, observation: &Observation) -> Row {
+    let operation = &fixtures.operations[index];
+    let mut found = mismatches(operation, half, observation);
+    let known = entry_for(&operation.known, half);
+    if let Some(known) = known {
+        known::excuse(known, &mut found);
+    }
+    Row { reason: known.map(|known| known.reason.clone()), ..Row::of(fixtures, index, half, found) }
+}
+
+/// Every way in which the observation differs from the operation, before `known`.
+pub fn mismatches(operation: &Operation, half: &str, observation: &Observation) -> Vec<Mismatch> {
+    let mut captures = Map::default();
+    let mut has_captures = false;
+    operation.walk_expected(&mut |pattern| has_captures |= matches!(pattern, Pattern::Capture(_)));
+    // A first reading binds the captures, so that a `$$ref` may stand before its `$$capture`.
+    if has_captures {
+        compare(operation, observation, &mut Comparison::binding(half, &mut captures));
+    }
+    let mut comparison = Comparison::new(half, &mut captures);
+    compare(operation, observation, &mut comparison);
+    comparison.into_mismatches()
+}
+
+/// Binds what a request captures, and tells how far it is from the wire: 0 if it matches.
+pub(crate) fn try_request(
+    wire: &Wire,
+    request: &Request,
+    ignore: &Ignore,
+    half: &str,
+    captures: &mut Map<Json>,
+) -> usize {
+    let mut comparison = Comparison::binding(half, captures);
+    request::compare(&mut comparison, 0, wire, request, ignore);
+    // The endpoint says more about which exchange was meant than any number of details.
+    let weight =
+        |mismatch: &Mismatch| if matches!(mismatch.code, Code::Method | Code::Url) { 1000 } else { 1 };
+    comparison.into_mismatches().iter().map(weight).sum()
+}
+
+fn compare(operation: &Operation, observation: &Observation, comparison: &mut Comparison) {
+    let Observation { traffic, outcome } = observation;
+    for escape in &traffic.escaped {
+        comparison.report(Mismatch::new(Code::EscapedRequest, "/requests", escape));
+    }
+    // What a broken handler did not get round to sending is no finding of its own.
+    if !matches!(outcome, Outcome::Crash(_) | Outcome::MissingHandler) {
+        compare_traffic(operation, traffic, outcome, comparison);
+    }
+    compare_outcome(operation, outcome, comparison);
+}
+
+fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, comparison: &mut Comparison) {
+    let refusals = operation.exchanges.iter().filter(|exchange| exchange.is_refused()).count();
+    let (expected, sent) = (operation.exchanges.len() - refusals, traffic.requests.len());
+    if sent != expected {
+        let mut message = format!("expected {}, and {sent} came", count(expected, "request"));
+        if sent == 0 && traffic.escaped.is_empty() && matches!(outcome, Outcome::Error { .. }) {
+            message
+                .push_str("; if the client has sockets of its own, its half needs `urls` set to \"rewrite\"");
+        }
+        let lines: Vec<String> = traffic.requests.iter().map(Request::line).collect();
+        let mismatch =
+            Mismatch::new(Code::RequestCount, "/requests", message).with_detail(Some(lines.join("\n")));
+        comparison.report(mismatch.between(Some(expected.into()), Some(sent.into())));
+    }
+    if traffic.refused != refusals {
+        let message =
+            format!("expected {} to be refused, and {} came", count(refusals, "connection"), traffic.refused);
+        let mismatch = Mismatch::new(Code::RequestCount, "/requests", message);
+        comparison.report(mismatch.between(Some(refusals.into()), Some(traffic.refused.into())));
+    }
+    for (index, request) in traffic.requests.iter().enumerate() {
+        match request.exchange.and_then(|exchange| operation.exchanges.get(exchange)) {
+            Some(exchange) => {
+                if let Some(wire) = &exchange.wire {
+                    request::compare(comparison, index, wire, request, &operation.ignore);
+                }
+            }
+            None if sent == expected => {
+                let mismatch = Mismatch::new(
+                    Code::RequestCount,
+                    format!("/requests/{index}"),
+                    "the script had no place for this request",
+                );
+                comparison.report(mismatch.between(None, Some(request.line().into())));
+            }
+            None => {}
+        }
+    }
+}
+
+fn compare_outcome(operation: &Operation, outcome: &Outcome, comparison: &mut Comparison) {
+    let mismatch = match (outcome, &operation.expect) {
+        (Outcome::Result(result), Some(Expectation::Result(expected))) => {
+            return comparison.check(Code::Result, "/result", expected, Some(result));
+        }
+        (
+            Outcome::Error { error, items, .. },
+            Some(Expectation::Error { error: expected, items: expected_items }),
+        ) => {
+            if let Some(expected_items) = expected_items {
+                let none = Json::Array(Vec::new());
+                comparison.check(
+                    Code::Result,
+                    "/result",
+                    expected_items,
+                    Some(items.as_ref().unwrap_or(&none)),
+                );
+            }
+            return comparison.check(Code::Error, "/error", expected, Some(error));
+        }
+        (Outcome::Result(_) | Outcome::Error { .. }, None) => return,
+        (Outcome::Result(result), Some(Expectation::Error { error, .. })) => {
+            Mismatch::new(Code::Error, "/error", "the handler returned, and should have thrown")
+                .between(Some(error.to_json()), None)
+                .with_detail(Some(format!("it returned {}", masked(operation, result))))
+        }
+        (Outcome::Error { error, stack, .. }, Some(Expectation::Result(_))) => {
+            Mismatch::new(Code::Error, "/error", "the handler threw, and should have returned")
+                .between(None, Some(error.clone()))
+                .with_detail(stack.clone())
+        }
+        (Outcome::Unplain(unplain), _) => {
+            let code = if unplain.path.starts_with("/error") { Code::Error } else { Code::Result };
+            Mismatch::new(code, &unplain.path, format!("{} has no faithful JSON form", unplain.found))
+        }
+        (Outcome::Crash(crash), _) => {
+            Mismatch::new(Code::Crash, "", &crash.message).with_detail(crash.stack.clone())
+        }
+        (Outcome::Timeout { log }, _) => Mismatch::new(
+            Code::Timeout,
+            "",
+            format!("the handler did not finish within {} ms", operation.timeout_ms),
+        )
+        .with_detail(log.clone()),
+        (Outcome::Stopped, _) => Mismatch::new(
+            Code::Timeout,
+            "",
+            format!("stopped as a retry loop, after {EXTRA_REQUESTS} requests beyond the script"),
+        ),
+        (Outcome::MissingHandler, _) => crate::half::missing_handler(operation, None),
+    };
+    comparison.report(mismatch);
+}
+
+fn masked(operation: &Operation, result: &Json) -> String {
+    let mut result = result.clone();
+    crate::mask::Mask::of(&operation.config).value_at("/result", &mut result);
+    crate::text::shorten(&result.to_string(), 300).into_owned()
+}

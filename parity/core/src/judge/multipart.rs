@@ -1,0 +1,146 @@
+//! Takes a multipart body apart (RFC 2046 and RFC 7578). Parsers made for servers forgive a missing
+//! end or a repeated parameter, and a judge must not.
+
+use super::request::present_form;
+use super::{Comparison, headers};
+use crate::bytes::{latin1, to_base64};
+use crate::fixture::PART_CONTENTS;
+use crate::json::{Json, Object};
+use crate::observation::Request;
+use crate::pattern::Pattern;
+use memchr::memmem;
+
+pub struct Part<'a> {
+    /// `name`, and those of `filename`, `content_type` and `headers` that it has.
+    pub head: Object,
+    pub content: &'a [u8],
+}
+
+impl Part<'_> {
+    /// The part as a fixture spells it, with its content under `key`.
+    pub fn to_json(&self, key: &str) -> Json {
+        let content = match key {
+            "base64" => (key, to_base64(self.content).into()),
+            "json" => super::body::json(self.content)
+                .map_or_else(|_| ("text", Json::from_bytes(self.content)), |json| (key, json)),
+            _ => (key, Json::from_bytes(self.content)),
+        };
+        Json::object(self.head.iter().map(|(key, value)| (key.as_str(), value.clone())).chain([content]))
+    }
+}
+
+pub fn parts<'a>(request: &Request, body: &'a [u8]) -> Result<Vec<Part<'a>>, String> {
+    let content_type = request.header("content-type").unwrap_or_default();
+    let (kind, mut parameters) = parameters(&content_type)?;
+    let boundary = parameters.shift_remove("boundary").filter(|_| kind.starts_with("multipart/"));
+    let boundary =
+        boundary.as_ref().and_then(Json::as_str).ok_or("`content-type` names no multipart boundary")?;
+    let delimiter = format!("\r\n--{boundary}");
+    let finder = memmem::Finder::new(&delimiter);
+    let after_preamble = || finder.find(body).map(|at| &body[at + delimiter.len()..]);
+    let mut rest = body
+        .strip_prefix(&delimiter.as_bytes()[2..])
+        .or_else(after_preamble)
+        .ok_or("the body lacks its multipart boundary")?;
+    let mut parts = Vec::new();
+    while !rest.starts_with(b"--") {
+        let padding = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        rest = rest[padding..].strip_prefix(b"\r\n").ok_or("a multipart boundary is not followed by CRLF")?;
+        let end = finder.find(rest).ok_or("the multipart body lacks its closing boundary")?;
+        parts.push(part(&rest[..end]).map_err(|why| format!("part {}: {why}", parts.len()))?);
+        rest = &rest[end + delimiter.len()..];
+    }
+    if rest[2..].trim_ascii().is_empty() {
+        Ok(parts)
+    } else {
+        Err("bytes follow the closing multipart boundary".to_owned())
+    }
+}
+
+fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
+    let mut slots = [httparse::EMPTY_HEADER; 32];
+    let Ok(httparse::Status::Complete((length, found))) = httparse::parse_headers(bytes, &mut slots) else {
+        return Err("its headers cannot be read".to_owned());
+    };
+    // Unlike a request's own headers, these carry file names in UTF-8.
+    let text = |value: &[u8]| {
+        String::from_utf8(value.to_vec()).unwrap_or_else(|_| format!("{} (not UTF-8)", latin1(value)))
+    };
+    let pairs: Vec<_> = found.iter().map(|header| (header.name.to_owned(), text(header.value))).collect();
+    let mut others = headers::joined(&pairs);
+    others.shift_remove("content-length");
+    let disposition = others.shift_remove("content-disposition").unwrap_or_default();
+    let (kind, mut head) = parameters(disposition.as_str().unwrap_or_default())?;
+    if kind != "form-data" {
+        return Err("its `content-disposition` is not `form-data`".to_owned());
+    }
+    head.extend(others.shift_remove("content-type").map(|value| ("content_type".to_owned(), value)));
+    if !others.is_empty() {
+        head.insert("headers".to_owned(), Json::Object(others));
+    }
+    Ok(Part { head, content: &bytes[length..] })
+}
+
+/// Splits `kind; name=value; name="quoted"` into the kind and its parameters, names in lower case.
+fn parameters(header: &str) -> Result<(String, Object), String> {
+    let (kind, mut rest) = header.split_once(';').unwrap_or((header, ""));
+    let mut found = Object::default();
+    let malformed = || format!("the parameters of `{header}` cannot be read");
+    while !rest.trim().is_empty() {
+        let (name, after) = rest.split_once('=').ok_or_else(malformed)?;
+        let (value, after) = match after.strip_prefix('"') {
+            Some(quoted) => unquote(quoted).ok_or_else(malformed)?,
+            None => {
+                let (token, after) = after.split_at(after.find(';').unwrap_or(after.len()));
+                (token.trim().to_owned(), after)
+            }
+        };
+        let after = after.trim_start();
+        rest = if after.is_empty() { after } else { after.strip_prefix(';').ok_or_else(malformed)? };
+        if found.insert(name.trim().to_ascii_lowercase(), value.into()).is_some() {
+            return Err(malformed());
+        }
+    }
+    Ok((kind.trim().to_ascii_lowercase(), found))
+}
+
+/// The text up to the closing quote, and what follows that.
+fn unquote(quoted: &str) -> Option<(String, &str)> {
+    let mut text = String::new();
+    let mut characters = quoted.char_indices().peekable();
+    loop {
+        match characters.next()? {
+            (at, '"') => return Some((text, &quoted[at + 1..])),
+            (_, '\\') => text.push(
+                characters.next_if(|(_, next)| matches!(next, '"' | '\\')).map_or('\\', |(_, next)| next),
+            ),
+            (_, character) => text.push(character),
+        }
+    }
+}
+
+/// The parts as JSON, each with its content under the key that its pattern uses.
+pub(super) fn as_expected(comparison: &Comparison, expected: &Pattern, parts: &[Part]) -> Json {
+    let half = comparison.half;
+    let (patterns, ordered) = match expected {
+        Pattern::Array(patterns) => (&patterns[..], true),
+        Pattern::Unordered(patterns) => (&patterns[..], false),
+        Pattern::Each(pattern) => (std::slice::from_ref(&**pattern), false),
+        _ => (&[][..], false),
+    };
+    let all_fields = || patterns.iter().filter_map(|pattern| present_form(pattern, half).fields());
+    let spell = |(index, part): (usize, &Part)| {
+        let name = part.head.get("name").and_then(Json::as_str);
+        let in_place =
+            patterns.get(index).filter(|_| ordered).and_then(|pattern| present_form(pattern, half).fields());
+        let by_name = || all_fields().find(|fields| fields.get("name").and_then(Pattern::as_str) == name);
+        let fields = in_place.or_else(by_name).or_else(|| all_fields().next());
+        part.to_json(
+            PART_CONTENTS
+                .into_iter()
+                .find(|key| fields.is_some_and(|fields| fields.contains_key(*key)))
+                .unwrap_or("text"),
+        )
+    };
+    parts.iter().enumerate().map(spell).collect()
+}

@@ -1,0 +1,192 @@
+//! Compares one request with its wire.
+
+use super::{Comparison, body, headers, near_miss};
+use crate::fixture::{Ignore, Target, Wire};
+use crate::json::{Json, Object};
+use crate::observation::Request;
+use crate::pattern::Pattern;
+use crate::report::{Code, Mismatch};
+use crate::text::glob;
+use crate::url;
+
+pub(super) fn compare(
+    comparison: &mut Comparison,
+    index: usize,
+    wire: &Wire,
+    request: &Request,
+    ignore: &Ignore,
+) {
+    let at = |part: &str| format!("/requests/{index}{part}");
+    if let Some(why) = &request.unreadable {
+        let code = if request.method.is_empty() { Code::Header } else { Code::Body };
+        return comparison.report(Mismatch::new(code, at(""), format!("the request cannot be read: {why}")));
+    }
+    comparison.check(Code::Method, &at("/method"), &wire.method, Some(&request.method.as_str().into()));
+    if !compare_url(comparison, &at("/url"), wire, request, ignore) {
+        compare_query(comparison, &at("/query"), wire, request, ignore);
+    }
+    let named = wire.headers.for_half(comparison.half).fields();
+    let sent = headers::counted(request, &ignore.headers, |name| {
+        named.is_some_and(|named| named.contains_key(name))
+    });
+    check_table(comparison, Code::Header, &at("/headers"), &wire.headers, sent);
+    if request.aborted != wire.aborted {
+        let message = match request.aborted {
+            true => format!("the upload stopped after {} bytes", request.body.0.len()),
+            false => "the upload was finished, and should have been aborted".to_owned(),
+        };
+        comparison.report(Mismatch::new(Code::Body, at("/body"), message));
+    } else {
+        body::compare(comparison, &at("/body"), &wire.body, request);
+    }
+    if let Some(disconnects) = wire.disconnects.filter(|disconnects| *disconnects != request.disconnected) {
+        let message = if disconnects {
+            "the client did not hang up"
+        } else {
+            "the client hung up before the end of the reply"
+        };
+        let mismatch = Mismatch::new(Code::RequestCount, at("/disconnects"), message);
+        comparison.report(mismatch.between(Some(disconnects.into()), Some(request.disconnected.into())));
+    }
+}
+
+/// Checks names and values. Having none counts as absent where the pattern asks for that.
+pub(super) fn check_table(
+    comparison: &mut Comparison,
+    code: Code,
+    path: &str,
+    expected: &Pattern,
+    sent: Object,
+) {
+    if !(sent.is_empty() && comparison.accepts(expected, None)) {
+        comparison.check(code, path, expected, Some(&Json::Object(sent)));
+    }
+}
+
+/// Compares the URL, and tells whether that covered the query too.
+fn compare_url(
+    comparison: &mut Comparison,
+    at: &str,
+    wire: &Wire,
+    request: &Request,
+    ignore: &Ignore,
+) -> bool {
+    let (path, query) = url::split_target(&request.target);
+    let (Target::Whole(pattern) | Target::Path(pattern) | Target::Segments(pattern)) = &wire.target;
+    let pattern = pattern.for_half(comparison.half);
+    let is_segments = matches!(wire.target, Target::Segments(_));
+    let whole = match pattern {
+        _ if is_segments || wire.query.is_some() => false,
+        // A bare `?` has no pairs for the query check to find.
+        _ if matches!(wire.target, Target::Whole(_)) || query == Some("") => true,
+        Pattern::Regex(regex) => regex.source.contains(r"\?") || regex.source.contains("[?]"),
+        _ => pattern.as_str().is_some_and(|text| text.contains('?')),
+    };
+    let target = if whole {
+        without_ignored(&request.target, pattern.as_str().unwrap_or_default(), ignore)
+    } else {
+        path.to_owned()
+    };
+    let prefix = if is_segments { wire.prefix.trim_end_matches('/') } else { &wire.prefix };
+    let (base, sent) = (format!("{}{prefix}", wire.origin), format!("{}{target}", request.origin));
+    let rest = target.strip_prefix(prefix).filter(|rest| {
+        request.origin == wire.origin && (!is_segments || rest.is_empty() || rest.starts_with('/'))
+    });
+    let mut differ = |message: String, expected: Json, actual: Json| {
+        comparison.report(Mismatch::new(Code::Url, at, message).between(Some(expected), Some(actual)));
+    };
+    match (pattern.as_str(), rest) {
+        (Some(literal), _) if rest == Some(literal) => {}
+        (Some(literal), _) => {
+            let (expected, sent) = (Json::from(format!("{base}{literal}")), Json::from(sent));
+            differ(near_miss::differs(&expected, &sent), expected, sent);
+        }
+        (None, None) => differ("not under the base URL".to_owned(), format!("{base}/…").into(), sent.into()),
+        (None, Some(rest)) if is_segments => compare_segments(comparison, at, pattern, rest),
+        (None, Some(rest)) => comparison.check(Code::Url, at, pattern, Some(&rest.into())),
+    }
+    whole
+}
+
+/// One mismatch for the whole path, however many segments differ.
+fn compare_segments(comparison: &mut Comparison, at: &str, pattern: &Pattern, path: &str) {
+    let sent = Json::Array(url::segments(path));
+    if comparison.accepts(pattern, Some(&sent)) {
+        return comparison.check(Code::Url, at, pattern, Some(&sent));
+    }
+    let expected = pattern.to_json();
+    let message = match (expected.as_array(), sent.as_array()) {
+        (Some(expected), Some(sent)) if expected.len() != sent.len() => {
+            format!("{} for {}", crate::text::count(sent.len(), "segment"), expected.len())
+        }
+        (Some(expected), Some(sent)) => {
+            let differing = expected
+                .iter()
+                .zip(sent)
+                .find(|(expected, sent)| expected.as_str().is_some() && expected != sent);
+            differing.map_or_else(
+                || "a matcher does not accept its segment".to_owned(),
+                |(expected, sent)| near_miss::differs(expected, sent),
+            )
+        }
+        _ => "the matcher does not accept these segments".to_owned(),
+    };
+    comparison.report(
+        Mismatch::new(Code::Url, at, message)
+            .between(Some(expected), Some(sent))
+            .with_detail(Some(format!("sent as {path}"))),
+    );
+}
+
+/// The target without the parameters that are ignored and that the expected path does not name.
+fn without_ignored(target: &str, expected: &str, ignore: &Ignore) -> String {
+    let (path, Some(query)) = url::split_target(target) else { return target.to_owned() };
+    let named = url::pairs(url::split_target(expected).1.unwrap_or_default().as_bytes());
+    let is_ignored = |piece: &&str| {
+        url::pairs(piece.as_bytes()).first().is_some_and(|(name, _)| {
+            ignore.query.iter().any(|pattern| glob(pattern, name)) && named.iter().all(|(own, _)| own != name)
+        })
+    };
+    let kept: Vec<&str> = query.split('&').filter(|piece| !is_ignored(piece)).collect();
+    if kept.is_empty() { path.to_owned() } else { format!("{path}?{}", kept.join("&")) }
+}
+
+fn compare_query(comparison: &mut Comparison, at: &str, wire: &Wire, request: &Request, ignore: &Ignore) {
+    let none = Pattern::Object(Default::default());
+    let expected = wire.query.as_ref().unwrap_or(&none);
+    let named = present_form(expected, comparison.half).fields();
+    let mut pairs = url::pairs(url::split_target(&request.target).1.unwrap_or_default().as_bytes());
+    pairs.retain(|(name, _)| {
+        named.is_some_and(|named| named.contains_key(name))
+            || !ignore.query.iter().any(|pattern| glob(pattern, name))
+    });
+    compare_pairs(comparison, Code::Query, at, expected, pairs);
+}
+
+/// A query or a form. A name that came once is a string, unless the pattern asks for a list.
+pub(super) fn compare_pairs(
+    comparison: &mut Comparison,
+    code: Code,
+    at: &str,
+    expected: &Pattern,
+    pairs: Vec<(String, Json)>,
+) {
+    let half = comparison.half;
+    let named = present_form(expected, half).fields();
+    let wants_list = |name: &str| {
+        let field = named.and_then(|named| named.get(name)).map(|field| present_form(field, half));
+        matches!(
+            field,
+            Some(Pattern::Array(_) | Pattern::Unordered(_) | Pattern::Each(_) | Pattern::Type("array"))
+        )
+    };
+    check_table(comparison, code, at, expected, url::group(pairs, wants_list));
+}
+
+/// What a pattern asks of a value that is there.
+pub(super) fn present_form<'a>(pattern: &'a Pattern, half: &str) -> &'a Pattern {
+    match pattern.for_half(half) {
+        Pattern::Optional(inner) => present_form(inner, half),
+        own => own,
+    }
+}

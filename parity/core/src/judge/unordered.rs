@@ -1,0 +1,67 @@
+//! Pairs patterns with values, for `$$unordered`. Taking the first fit is not enough: a loose
+//! pattern could take the only value that a stricter one accepts.
+
+use crate::json::{Json, Map};
+use crate::pattern::Pattern;
+use std::collections::{HashMap, VecDeque};
+
+/// For each element, its item in a largest possible pairing.
+pub(super) fn pair_up(
+    elements: &[Pattern],
+    items: &[Json],
+    mut accepts: impl FnMut(&Pattern, &Json) -> bool,
+) -> Vec<Option<usize>> {
+    let mut partners = vec![None; elements.len()];
+    let mut owners: Vec<Option<usize>> = vec![None; items.len()];
+    let mut by_value: HashMap<String, VecDeque<usize>> = HashMap::new();
+    for (index, item) in items.iter().enumerate() {
+        by_value.entry(item.canonical()).or_default().push_back(index);
+    }
+    // Equal values are interchangeable, so a literal takes one by hash and never gives it up.
+    let mut loose = Vec::new();
+    for (index, element) in elements.iter().enumerate() {
+        match element.fill(&Map::default()) {
+            Some(literal) => {
+                partners[index] = by_value.get_mut(&literal.canonical()).and_then(VecDeque::pop_front)
+            }
+            None => loose.push(index),
+        }
+    }
+    let mut pool: Vec<usize> = by_value.into_values().flatten().collect();
+    pool.sort_unstable();
+    let mut free = VecDeque::from(pool.clone());
+    loose.retain(|element| {
+        let fit = free.iter().position(|item| accepts(&elements[*element], &items[*item]));
+        partners[*element] = fit.and_then(|at| free.remove(at));
+        partners[*element].inspect(|item| owners[*item] = Some(*element)).is_none()
+    });
+    // Items that a failed search reached lead to no free item, so later searches leave them out.
+    let mut unreached = pool.clone();
+    for start in loose {
+        let mut reached_from = HashMap::new();
+        let mut queue = VecDeque::from([start]);
+        let mut end = None;
+        while let Some(element) = queue.pop_front().filter(|_| end.is_none()) {
+            unreached.retain(|item| {
+                if end.is_some() || !accepts(&elements[element], &items[*item]) {
+                    return true;
+                }
+                reached_from.insert(*item, element);
+                match owners[*item] {
+                    Some(owner) => queue.push_back(owner),
+                    None => end = Some(*item),
+                }
+                false
+            });
+        }
+        if end.is_some() {
+            unreached.clone_from(&pool);
+        }
+        while let Some(item) = end {
+            let element = reached_from[&item];
+            owners[item] = Some(element);
+            end = partners[element].replace(item);
+        }
+    }
+    partners
+}

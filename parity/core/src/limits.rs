@@ -1,0 +1,21 @@
+//! Every limit on input, in one place. `docs/limits.md` states them for users.
+
+const MIB: usize = 1 << 20;
+
+pub const FILE_BYTES: usize = 256 * MIB;
+pub const NESTING: usize = 256;
+pub const BODY_BYTES: usize = 128 * MIB;
+pub const UNPACKED_BYTES: usize = 128 * MIB;
+pub const HEAD_BYTES: usize = 256 * 1024;
+pub const HEADERS: usize = 256;
+pub const EXCHANGES: usize = 10_000;
+/// Requests beyond the script that are answered before the operation is stopped as a retry loop.
+pub const EXTRA_REQUESTS: usize = 25;
+pub const REGEX_BYTES: usize = 10 * MIB;
+pub const PROTOCOL_LINE_BYTES: usize = 512 * MIB;
+/// The longest time limit, delay or settling time that a fixture may state: one hour.
+pub const WAIT_MS: u64 = 3_600_000;
+
+pub fn mebibytes(bytes: usize) -> String {
+    format!("{} MiB", bytes / MIB)
+}

@@ -1,0 +1,161 @@
+//! An expected value: JSON in which any part may be a matcher.
+
+use crate::json::{Json, Map, Number};
+use crate::text::glob;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    /// Null, a boolean, a number or a string.
+    Scalar(Json),
+    Array(Vec<Pattern>),
+    Object(Map<Pattern>),
+    Any,
+    Absent,
+    Optional(Box<Pattern>),
+    Type(&'static str),
+    Regex(Box<FullMatch>),
+    Range(Number, Number),
+    Partial(Map<Pattern>),
+    Unordered(Vec<Pattern>),
+    Each(Box<Pattern>),
+    Capture(String),
+    Ref(String),
+    /// A string that holds JSON.
+    Encoded(Box<Pattern>),
+    ByHalf(Box<ByHalf>),
+}
+
+#[derive(Clone, Debug)]
+pub struct FullMatch {
+    pub source: String,
+    pub anchored: regex::Regex,
+}
+
+#[derive(Clone, Debug)]
+pub struct ByHalf {
+    pub halves: Map<Pattern>,
+    pub reason: String,
+}
+
+pub const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "null", "array", "object"];
+
+/// The entry for a half in a table of half names: its own, or else the first `*` pattern that fits.
+pub fn entry_for<'a, V>(table: &'a Map<V>, half: &str) -> Option<&'a V> {
+    table.get(half).or_else(|| table.iter().find(|(name, _)| glob(name, half)).map(|(_, entry)| entry))
+}
+
+impl Pattern {
+    /// The pattern that accepts this value alone.
+    pub fn literal(value: &Json) -> Pattern {
+        match value {
+            Json::Array(items) => Pattern::Array(items.iter().map(Pattern::literal).collect()),
+            Json::Object(entries) => Pattern::Object(
+                entries.iter().map(|(key, item)| (key.clone(), Pattern::literal(item))).collect(),
+            ),
+            scalar => Pattern::Scalar(scalar.clone()),
+        }
+    }
+
+    /// What stands for this half, once any `$$by_half` at the top is resolved.
+    pub fn for_half(&self, half: &str) -> &Pattern {
+        match self {
+            Pattern::ByHalf(choice) => entry_for(&choice.halves, half).map_or(self, |own| own.for_half(half)),
+            _ => self,
+        }
+    }
+
+    /// The keys that an object or a `$$partial` names.
+    pub fn fields(&self) -> Option<&Map<Pattern>> {
+        match self {
+            Pattern::Object(fields) | Pattern::Partial(fields) => Some(fields),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Pattern::Scalar(value) = self { value.as_str() } else { None }
+    }
+
+    /// Calls `visit` on this pattern and on every pattern inside it.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Pattern)) {
+        visit(self);
+        match self {
+            Pattern::Array(items) | Pattern::Unordered(items) => {
+                items.iter().for_each(|item| item.walk(visit))
+            }
+            Pattern::Object(fields) | Pattern::Partial(fields) => {
+                fields.values().for_each(|field| field.walk(visit))
+            }
+            Pattern::ByHalf(choice) => choice.halves.values().for_each(|own| own.walk(visit)),
+            Pattern::Optional(inner) | Pattern::Each(inner) | Pattern::Encoded(inner) => inner.walk(visit),
+            _ => {}
+        }
+    }
+
+    /// The one value that this pattern stands for, given the captures; none if it accepts others too.
+    pub fn fill(&self, captures: &Map<Json>) -> Option<Json> {
+        match self {
+            Pattern::Scalar(value) => Some(value.clone()),
+            Pattern::Ref(name) => captures.get(name).cloned(),
+            Pattern::Array(items) => items.iter().map(|item| item.fill(captures)).collect(),
+            Pattern::Object(fields) => {
+                let filled = fields.iter().map(|(key, field)| Some((key.clone(), field.fill(captures)?)));
+                filled.collect::<Option<_>>().map(Json::Object)
+            }
+            _ => None,
+        }
+    }
+
+    /// The pattern as a fixture would spell it.
+    pub fn to_json(&self) -> Json {
+        let list = |items: &[Pattern]| items.iter().map(Pattern::to_json).collect();
+        let object =
+            |fields: &Map<Pattern>| Json::object(fields.iter().map(|(key, field)| (key, field.to_json())));
+        let (matcher, argument) = match self {
+            Pattern::Scalar(value) => return value.clone(),
+            Pattern::Array(items) => return list(items),
+            // Such keys can only have come from a `$$literal`.
+            Pattern::Object(fields) if fields.keys().any(|key| key.starts_with("$$")) => {
+                ("$$literal", self.fill(&Map::default()).unwrap_or_default())
+            }
+            Pattern::Object(fields) => return object(fields),
+            Pattern::ByHalf(choice) => {
+                return Json::object([
+                    ("$$by_half", object(&choice.halves)),
+                    ("reason", choice.reason.as_str().into()),
+                ]);
+            }
+            Pattern::Any => ("$$any", true.into()),
+            Pattern::Absent => ("$$absent", true.into()),
+            Pattern::Optional(inner) => ("$$optional", inner.to_json()),
+            Pattern::Type(name) => ("$$type", (*name).into()),
+            Pattern::Regex(regex) => ("$$regex", regex.source.as_str().into()),
+            Pattern::Range(low, high) => {
+                ("$$range", [low, high].into_iter().cloned().map(Json::Number).collect())
+            }
+            Pattern::Partial(fields) => ("$$partial", object(fields)),
+            Pattern::Unordered(items) => ("$$unordered", list(items)),
+            Pattern::Each(inner) => ("$$each", inner.to_json()),
+            Pattern::Capture(name) => ("$$capture", name.as_str().into()),
+            Pattern::Ref(name) => ("$$ref", name.as_str().into()),
+            Pattern::Encoded(inner) => ("$$json", inner.to_json()),
+        };
+        Json::object([(matcher, argument)])
+    }
+}
+
+impl Serialize for Pattern {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.to_json().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Pattern {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Pattern, D::Error> {
+        let scope = crate::fixture::Scope { version: 2, config: None };
+        scope
+            .pattern(&Json::deserialize(deserializer)?)
+            .map_err(|problem| serde::de::Error::custom(problem.message))
+    }
+}

@@ -1,0 +1,212 @@
+//! The reply script of one operation, and playing it: the only place where a reply is chosen.
+
+use crate::fixture::{Chunk, Content, Exchange, Fault, Ignore, Operation, Reply};
+use crate::json::{Json, Map};
+use crate::judge;
+use crate::limits::EXTRA_REQUESTS;
+use crate::observation::Request;
+use crate::pattern::Pattern;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Script {
+    /// The half that it plays for, since a wire may differ by half.
+    pub half: String,
+    /// With their wires only where a reply depends on them.
+    pub exchanges: Vec<Exchange>,
+    pub ignore: Ignore,
+}
+
+/// A reply, ready to be written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Response {
+    /// None where a fault comes before any head.
+    pub status: Option<u16>,
+    pub headers: Vec<(String, String)>,
+    pub payload: Payload,
+    pub fault: Option<Fault>,
+    pub delay_ms: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Payload {
+    Whole(Vec<u8>),
+    Chunks(Vec<Chunk>),
+}
+
+#[derive(Debug)]
+pub struct Player {
+    script: Script,
+    used: Vec<bool>,
+    /// The first exchange that is not used yet.
+    next: usize,
+    extra: usize,
+    captures: Map<Json>,
+}
+
+/// Whether a character can be written in a header's value.
+pub fn fits_header(character: char) -> bool {
+    matches!(character, '\t' | ' '..='~' | '\u{80}'..='\u{ff}')
+}
+
+impl Script {
+    pub fn of(operation: &Operation, half: &str) -> Script {
+        let exchanges = &operation.exchanges;
+        let mut needs_wires = exchanges.windows(2).any(|pair| pair[0].group == pair[1].group);
+        for pattern in exchanges.iter().flat_map(|exchange| exchange.reply.patterns()) {
+            pattern.walk(&mut |inner| needs_wires |= matches!(inner, Pattern::Ref(_)));
+        }
+        let scripted = |exchange: &Exchange| Exchange {
+            wire: exchange.wire.as_ref().filter(|_| needs_wires).cloned(),
+            reply: exchange.reply.clone(),
+            group: exchange.group,
+            place: String::new(),
+        };
+        Script {
+            half: half.to_owned(),
+            exchanges: exchanges.iter().map(scripted).collect(),
+            ignore: if needs_wires { Ignore::clone(&operation.ignore) } else { Ignore::default() },
+        }
+    }
+
+    /// Whether any reply comes in pieces.
+    pub fn streams(&self) -> bool {
+        self.exchanges
+            .iter()
+            .any(|exchange| exchange.reply.chunks().is_some() || exchange.reply.fault.is_some())
+    }
+}
+
+impl Player {
+    pub fn new(script: Script) -> Player {
+        Player {
+            used: vec![false; script.exchanges.len()],
+            script,
+            next: 0,
+            extra: 0,
+            captures: Map::default(),
+        }
+    }
+
+    /// Whether the next connection must be refused.
+    pub fn will_refuse(&self) -> bool {
+        self.script.exchanges.get(self.next).is_some_and(Exchange::is_refused)
+    }
+
+    /// Uses up the next exchange if it is a refusal, and tells whether it was.
+    pub fn refuse(&mut self) -> bool {
+        let refused = self.will_refuse();
+        if refused {
+            self.take(self.next);
+        }
+        refused
+    }
+
+    /// Whether so many requests came beyond the script that the operation should be stopped.
+    pub fn is_runaway(&self) -> bool {
+        self.extra > EXTRA_REQUESTS
+    }
+
+    /// Chooses the reply to a request, and notes in the request which exchange that was.
+    pub fn answer(&mut self, request: &mut Request) -> Response {
+        let Some(index) = self.choose(request) else {
+            self.extra += 1;
+            return Response::refusal("the fixture has no reply for this request");
+        };
+        self.take(index);
+        request.exchange = Some(index);
+        let exchange = &self.script.exchanges[index];
+        if let Some(wire) = &exchange.wire {
+            judge::try_request(wire, request, &self.script.ignore, &self.script.half, &mut self.captures);
+        }
+        render(&exchange.reply, &self.captures).unwrap_or_else(|| {
+            Response::refusal("the reply needs a captured value that no request has given")
+        })
+    }
+
+    /// The next exchange; within `any_order`, the first of those that the request is closest to.
+    fn choose(&self, request: &Request) -> Option<usize> {
+        let exchanges = &self.script.exchanges;
+        let group = exchanges.get(self.next).filter(|exchange| !exchange.is_refused())?.group;
+        let open: Vec<usize> = (self.next..exchanges.len())
+            .take_while(|index| exchanges[*index].group == group)
+            .filter(|index| !self.used[*index])
+            .collect();
+        let mut best = (usize::MAX, self.next);
+        for index in open.iter().copied().filter(|_| open.len() > 1) {
+            let distance = exchanges[index].wire.as_ref().map_or(0, |wire| {
+                judge::try_request(
+                    wire,
+                    request,
+                    &self.script.ignore,
+                    &self.script.half,
+                    &mut self.captures.clone(),
+                )
+            });
+            best = best.min((distance, index));
+            if distance == 0 {
+                break;
+            }
+        }
+        Some(best.1)
+    }
+
+    fn take(&mut self, index: usize) {
+        self.used[index] = true;
+        self.next += self.used[self.next..].iter().take_while(|used| **used).count();
+    }
+}
+
+impl Response {
+    /// A quick error of a status that clients do not retry.
+    pub fn refusal(why: &str) -> Response {
+        let message = Json::from(format!("sdk-parity: {why}"));
+        let body =
+            Json::object([("message", message.clone()), ("error", Json::object([("message", message)]))]);
+        Response {
+            status: Some(400),
+            headers: vec![("content-type".to_owned(), "application/json".to_owned())],
+            payload: Payload::Whole(body.to_string().into()),
+            fault: None,
+            delay_ms: 0,
+        }
+    }
+
+    pub fn has_header(&self, name: &str) -> bool {
+        self.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
+    }
+}
+
+fn render(reply: &Reply, captures: &Map<Json>) -> Option<Response> {
+    let text = |pattern: &Pattern| match pattern.fill(captures)? {
+        Json::String(text) => Some(text),
+        other => Some(other.to_string()),
+    };
+    let header = |(name, value): &(String, Pattern)| {
+        Some((name.clone(), text(value).filter(|text| text.chars().all(fits_header))?))
+    };
+    let (payload, content_type) = match &reply.content {
+        Content::None => (Payload::Whole(Vec::new()), None),
+        Content::Json(body) => {
+            (Payload::Whole(body.fill(captures)?.to_string().into()), Some("application/json"))
+        }
+        Content::Text(body) => (Payload::Whole(text(body)?.into()), None),
+        Content::Bytes(bytes) => (Payload::Whole(bytes.0.clone()), None),
+        Content::Chunks(chunks) => (Payload::Chunks(chunks.clone()), None),
+        Content::Events(chunks) => (Payload::Chunks(chunks.clone()), Some("text/event-stream")),
+    };
+    let headless = matches!(reply.fault, Some(Fault::Reset | Fault::Hang))
+        && matches!(reply.content, Content::None)
+        && reply.headers.is_empty();
+    let mut response = Response {
+        status: reply.status.or((!headless).then_some(200)),
+        headers: reply.headers.iter().map(header).collect::<Option<_>>()?,
+        payload,
+        fault: reply.fault,
+        delay_ms: reply.delay_ms,
+    };
+    if let Some(content_type) = content_type.filter(|_| !response.has_header("content-type")) {
+        response.headers.push(("content-type".to_owned(), content_type.to_owned()));
+    }
+    Some(response)
+}

@@ -1,0 +1,98 @@
+//! URLs taken apart without normalising them: a general URL parser would hide what we look for.
+
+use crate::json::{Json, Map, Object};
+use percent_encoding::percent_decode;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub secure: bool,
+    /// In lower case; an IPv6 address has no brackets.
+    pub host: String,
+    pub port: u16,
+}
+
+impl Origin {
+    /// Splits an `http` or `https` URL into its origin and everything after it.
+    pub fn split(url: &str) -> Option<(Origin, &str)> {
+        let (scheme, rest) = url.split_once("://")?;
+        let secure = scheme.eq_ignore_ascii_case("https");
+        if !secure && !scheme.eq_ignore_ascii_case("http") {
+            return None;
+        }
+        let (authority, tail) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+        let authority = authority.rsplit('@').next()?;
+        let (host, port) = match authority.strip_prefix('[') {
+            Some(bracketed) => bracketed.split_once(']')?,
+            None => authority.split_at(authority.find(':').unwrap_or(authority.len())),
+        };
+        let port = match port {
+            "" => default_port(secure),
+            _ => port.strip_prefix(':')?.parse().ok()?,
+        };
+        let usable = !host.is_empty() && host.bytes().all(|byte| byte.is_ascii_graphic());
+        usable.then(|| (Origin { secure, host: host.to_ascii_lowercase(), port }, tail))
+    }
+
+    /// Host and port, as a `Host` header spells them.
+    pub fn authority(&self) -> String {
+        let host = if self.host.contains(':') { format!("[{}]", self.host) } else { self.host.clone() };
+        if self.port == default_port(self.secure) { host } else { format!("{host}:{}", self.port) }
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}://{}", if self.secure { "https" } else { "http" }, self.authority())
+    }
+}
+
+fn default_port(secure: bool) -> u16 {
+    if secure { 443 } else { 80 }
+}
+
+/// The path, and the query if there is a `?`.
+pub fn split_target(target: &str) -> (&str, Option<&str>) {
+    target.split_once('?').map_or((target, None), |(path, query)| (path, Some(query)))
+}
+
+/// Each segment of a path, decoded once.
+pub fn segments(path: &str) -> Vec<Json> {
+    let path = path.strip_prefix('/').unwrap_or(path);
+    if path.is_empty() {
+        return Vec::new();
+    }
+    path.split('/')
+        .map(|segment| Json::from_bytes(&percent_decode(segment.as_bytes()).collect::<Vec<u8>>()))
+        .collect()
+}
+
+/// The pairs of a query or form in order, decoded once, with `+` as a space.
+pub fn pairs(encoded: &[u8]) -> Vec<(String, Json)> {
+    let decode = |piece: &[u8]| -> Vec<u8> {
+        let spaced: Vec<u8> = piece.iter().map(|byte| if *byte == b'+' { b' ' } else { *byte }).collect();
+        percent_decode(&spaced).collect()
+    };
+    let pair = |piece: &[u8]| {
+        let mut sides = piece.splitn(2, |byte| *byte == b'=').map(decode);
+        let name = String::from_utf8(sides.next().unwrap_or_default())
+            .unwrap_or_else(|error| format!("{} (not UTF-8)", error.as_bytes().escape_ascii()));
+        (name, Json::from_bytes(&sides.next().unwrap_or_default()))
+    };
+    encoded.split(|byte| *byte == b'&').filter(|piece| !piece.is_empty()).map(pair).collect()
+}
+
+/// Pairs by name: one value as itself, and repeated ones, or those that `wants_list` picks, as a list.
+pub fn group(pairs: Vec<(String, Json)>, wants_list: impl Fn(&str) -> bool) -> Object {
+    let mut lists: Map<Vec<Json>> = Map::default();
+    for (name, value) in pairs {
+        lists.entry(name).or_default().push(value);
+    }
+    let entry = |(name, mut values): (String, Vec<Json>)| {
+        let value =
+            if values.len() == 1 && !wants_list(&name) { values.remove(0) } else { Json::Array(values) };
+        (name, value)
+    };
+    lists.into_iter().map(entry).collect()
+}
