@@ -1,0 +1,232 @@
+//! One run of one operation: its script, its ports, and what has been recorded for it.
+
+use crate::listener::{self, Link, Port};
+use crate::rewrite::Rewrite;
+use parking_lot::{Condvar, Mutex};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::{Late, Request, Traffic};
+use sdk_parity_core::protocol::Done;
+use sdk_parity_core::script::{Player, Response, Script};
+use sdk_parity_core::url::Origin;
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Late requests of one run that are recorded and answered. Any more are left waiting.
+const LATE_REQUESTS: usize = 10;
+/// How long the end of a run waits for the loopback to see what the client has already done.
+const CATCH_UP: Duration = Duration::from_millis(100);
+/// How long settling waits for a request on a connection that was opened late.
+const SILENT_CONNECTION: Duration = Duration::from_secs(1);
+
+static LATE: Mutex<Vec<Late>> = Mutex::new(Vec::new());
+
+/// How a client finds the loopback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addressing {
+    /// A socket hook asks [`Run::route`] for each connection. If `paced`, it also reports through
+    /// [`crate::consumed`], and each chunk of a reply waits for the one before.
+    Steered { paced: bool },
+    /// Each `*_url` in `config` is replaced by a port of the loopback.
+    Rewritten,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Connect to this port of 127.0.0.1.
+    Port(u16),
+    /// The host is not in `config`. That has been recorded, and the connection must not be made.
+    Escaped,
+}
+
+pub struct Run {
+    pub id: u64,
+    pub(crate) addressing: Addressing,
+    pub(crate) rewrite: std::sync::OnceLock<Rewrite>,
+    hosts: Vec<String>,
+    started: Instant,
+    state: Mutex<State>,
+    quiet: Condvar,
+}
+
+struct State {
+    /// None once the run has ended.
+    player: Option<Player>,
+    traffic: Traffic,
+    /// Requests whose upload or reply is under way.
+    in_flight: usize,
+    late: usize,
+}
+
+/// A request that has begun in time, by its place in the record.
+pub(crate) struct Ticket(usize);
+
+pub(crate) enum Admission {
+    Recorded(Ticket),
+    Late,
+    /// From a loop that will not stop: answering would only feed it.
+    Ignored,
+}
+
+impl Run {
+    /// Starts a run. With rewritten URLs, `config` is changed to point at the loopback.
+    pub fn start(id: u64, script: Script, config: &mut Json, addressing: Addressing) -> io::Result<Arc<Run>> {
+        let mut hosts = Vec::new();
+        config.for_each_string(&mut |text| hosts.extend(Origin::split(text).map(|(origin, _)| origin.host)));
+        let state =
+            State { player: Some(Player::new(script)), traffic: Traffic::default(), in_flight: 0, late: 0 };
+        let run = Arc::new(Run {
+            id,
+            addressing,
+            rewrite: std::sync::OnceLock::new(),
+            hosts,
+            started: Instant::now(),
+            state: Mutex::new(state),
+            quiet: Condvar::new(),
+        });
+        listener::enlist(&run);
+        if addressing == Addressing::Rewritten {
+            let open = |origin: &Origin| listener::open(&run, &origin.host, origin.port, Some(origin.secure));
+            _ = run.rewrite.set(Rewrite::new(config, open)?);
+        }
+        Ok(run)
+    }
+
+    /// Where a connection to `host` and `port` must go.
+    pub fn route(self: &Arc<Run>, host: &str, port: u16) -> io::Result<Route> {
+        let host = host.trim_start_matches('[').trim_end_matches(']').to_ascii_lowercase();
+        if host == "127.0.0.1" && self.rewrite.get().is_some_and(|rewrite| rewrite.has_port(port)) {
+            return Ok(Route::Port(port));
+        }
+        if !self.hosts.contains(&host) {
+            self.escape(&format!("a connection to {host}:{port} was refused: that host is not in `config`"));
+            return Ok(Route::Escaped);
+        }
+        if self.refuse() {
+            return listener::closed_port().map(Route::Port);
+        }
+        listener::open(self, &host, port, None).map(Route::Port)
+    }
+
+    /// Records something that the guard stopped.
+    pub fn escape(&self, what: &str) {
+        let mut state = self.state.lock();
+        if state.player.is_none() {
+            self.note_late(&mut state, what.to_owned(), None);
+        } else if state.traffic.escaped.len() < LATE_REQUESTS
+            && !state.traffic.escaped.iter().any(|seen| seen == what)
+        {
+            state.traffic.escaped.push(what.to_owned());
+        }
+    }
+
+    /// Records an exception that surfaced after the run had ended.
+    pub fn crash_late(&self, message: String, stack: String) {
+        self.note_late(&mut self.state.lock(), message, Some(stack));
+    }
+
+    /// Credits the next request on a pooled connection to this run, whichever run opened it.
+    pub fn adopt(self: &Arc<Run>, link: Link) {
+        listener::hand_over(link, self);
+    }
+
+    /// Whether the client has kept sending beyond the script, so that it should be stopped.
+    pub fn is_runaway(&self) -> bool {
+        self.state.lock().player.as_ref().is_some_and(Player::is_runaway)
+    }
+
+    /// Maps rewritten URLs in a half's answer back to the fixture's own.
+    pub fn restore(&self, done: &mut Done) {
+        if let Some(rewrite) = self.rewrite.get() {
+            rewrite.restore_answer(done);
+        }
+    }
+
+    /// Ends the run. Whatever it sends from now on is late.
+    pub fn finish(&self) -> Traffic {
+        let mut state = self.state.lock();
+        self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, CATCH_UP);
+        let (player, mut traffic) = (state.player.take(), std::mem::take(&mut state.traffic));
+        let Some(mut player) = player else { return traffic };
+        state.late = if player.is_runaway() { LATE_REQUESTS } else { 0 };
+        // An upload that is still under way has not been given its exchange.
+        for request in
+            traffic.requests.iter_mut().filter(|request| request.aborted && request.exchange.is_none())
+        {
+            player.answer(request);
+        }
+        drop(state);
+        listener::retire(self);
+        traffic.requests.sort_by_key(|request| request.exchange.unwrap_or(usize::MAX));
+        traffic
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.state.lock().player.is_none()
+    }
+
+    pub(crate) fn refuse(&self) -> bool {
+        let mut state = self.state.lock();
+        let refused = state.player.as_mut().is_some_and(Player::refuse);
+        state.traffic.refused += usize::from(refused);
+        refused
+    }
+
+    /// Records a request as soon as its head is in, so that it counts even if its body never is.
+    pub(crate) fn admit(&self, head: &mut Request) -> Admission {
+        let mut state = self.state.lock();
+        match state.player.as_ref().map(Player::is_runaway) {
+            Some(true) => Admission::Ignored,
+            Some(false) => {
+                head.at_us = self.elapsed_us();
+                state.traffic.requests.push(Request { aborted: true, ..head.clone() });
+                state.in_flight += 1;
+                Admission::Recorded(Ticket(state.traffic.requests.len() - 1))
+            }
+            None if self.note_late(&mut state, head.line(), None) => Admission::Late,
+            None => Admission::Ignored,
+        }
+    }
+
+    /// Completes the record of a request, and gives its reply and whether a refusal comes next.
+    pub(crate) fn answer(&self, ticket: &Ticket, mut request: Request) -> Option<(Response, bool)> {
+        let state = &mut *self.state.lock();
+        let player = state.player.as_mut()?;
+        let response = player.answer(&mut request);
+        state.traffic.requests[ticket.0] = request;
+        Some((response, player.will_refuse()))
+    }
+
+    /// Notes that nothing more will happen to this request.
+    pub(crate) fn close(&self, ticket: Ticket, disconnected: bool) {
+        let mut state = self.state.lock();
+        if let Some(request) = state.traffic.requests.get_mut(ticket.0) {
+            (request.replied_us, request.disconnected) = (Some(self.elapsed_us()), disconnected);
+        }
+        state.in_flight -= 1;
+        self.quiet.notify_all();
+    }
+
+    fn note_late(&self, state: &mut State, what: String, stack: Option<String>) -> bool {
+        state.late += 1;
+        let noted = state.late <= LATE_REQUESTS;
+        if noted {
+            LATE.lock().push(Late { id: self.id, what, stack });
+        }
+        noted
+    }
+
+    fn elapsed_us(&self) -> u64 {
+        self.started.elapsed().as_micros() as u64
+    }
+}
+
+/// Takes what the runs that `wanted` picks have done since they ended.
+pub fn take_late(wanted: impl Fn(u64) -> bool) -> Vec<Late> {
+    LATE.lock().extract_if(.., |late| wanted(late.id)).collect()
+}
+
+/// Whether settling may end: no fresh connection is still about to send its first request.
+pub fn is_settled() -> bool {
+    !Port::any_awaiting_request(SILENT_CONNECTION)
+}

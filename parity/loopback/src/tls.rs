@@ -1,0 +1,32 @@
+//! A throwaway certificate, so that a client's own TLS code runs for an `https://` URL. It is made
+//! in memory for each process, and only the socket hook accepts it.
+
+use std::sync::{Arc, LazyLock};
+use tokio_rustls::TlsAcceptor;
+use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
+use tokio_rustls::rustls::{ServerConfig, crypto};
+
+/// The first byte of a TLS handshake; no HTTP method starts with it.
+pub(crate) const HANDSHAKE: u8 = 0x16;
+
+pub(crate) fn acceptor() -> Option<&'static TlsAcceptor> {
+    static ACCEPTOR: LazyLock<Option<TlsAcceptor>> = LazyLock::new(|| {
+        let made = rcgen::generate_simple_self_signed(["sdk-parity.invalid".to_owned()]).ok()?;
+        let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+        #[allow(
+            deprecated,
+            reason = "it lacks post-quantum key exchange, which protects nothing on 127.0.0.1"
+        )]
+        let provider = Arc::new(crypto::ring::default_provider());
+        let mut config = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .ok()?
+            .with_no_client_auth()
+            .with_single_cert(vec![made.cert.into()], key.into())
+            .ok()?;
+        // Unread tickets would make an idle connection look dropped to a pool that polls it.
+        config.send_tls13_tickets = 0;
+        Some(Arc::new(config).into())
+    });
+    ACCEPTOR.as_ref()
+}

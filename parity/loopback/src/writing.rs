@@ -1,0 +1,160 @@
+//! Writes a reply: on schedule, piece by piece, and with its fault.
+
+use crate::connection::Stream;
+use crate::reading::Inbox;
+use sdk_parity_core::bytes::Bytes;
+use sdk_parity_core::fixture::{Chunk, Fault};
+use sdk_parity_core::script::{Payload, Response};
+use std::time::Duration;
+use tokio::io::AsyncWriteExt;
+use tokio::sync::watch;
+
+/// The first chunks of a reply are kept apart in time; a longer stream goes on at full speed.
+const SEPARATED_CHUNKS: usize = 1000;
+/// Keeps two chunks apart for a client that does not report what it has read.
+const GAP: Duration = Duration::from_millis(1);
+/// A reset discards what the client has not read, so it gets this long to read.
+const BEFORE_RESET: Duration = Duration::from_millis(50);
+/// A client that reports, and has said nothing for this long, has stopped reading.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// What becomes of the connection after a reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    KeepAlive,
+    Close,
+    Reset,
+    Disconnected,
+}
+
+pub(crate) struct Outbox<'a, S> {
+    pub stream: &'a mut S,
+    pub inbox: &'a mut Inbox,
+    /// Bytes written on this connection so far.
+    pub written: &'a mut u64,
+    pub consumed: Option<watch::Receiver<u64>>,
+}
+
+/// The client hung up.
+struct Gone;
+
+impl<S: Stream> Outbox<'_, S> {
+    pub async fn send(mut self, response: Response, head_only: bool) -> Ending {
+        self.play(response, head_only).await.unwrap_or(Ending::Disconnected)
+    }
+
+    async fn play(&mut self, response: Response, head_only: bool) -> Result<Ending, Gone> {
+        let (fault, has_head) = (response.fault, response.status.is_some());
+        let closes = response.headers.iter().any(|(name, value)| {
+            name.eq_ignore_ascii_case("connection") && value.eq_ignore_ascii_case("close")
+        });
+        self.wait(Duration::from_millis(response.delay_ms)).await?;
+        if let Some(status) = response.status {
+            self.message(status, response, head_only).await?;
+        }
+        match fault {
+            None => Ok(if closes { Ending::Close } else { Ending::KeepAlive }),
+            Some(Fault::Hang) => {
+                self.inbox.discard_until_closed(self.stream).await;
+                Err(Gone)
+            }
+            Some(fault) => {
+                if has_head && (fault == Fault::Reset || self.consumed.is_some()) {
+                    self.let_client_read(BEFORE_RESET).await?;
+                }
+                Ok(if fault == Fault::Truncate { Ending::Close } else { Ending::Reset })
+            }
+        }
+    }
+
+    async fn message(&mut self, status: u16, response: Response, head_only: bool) -> Result<(), Gone> {
+        let has_body = !matches!(status, 204 | 304);
+        let (has_length, whole) = (response.has_header("content-length"), response.fault.is_none());
+        let mut head = head(status, &response.headers);
+        let chunks = match response.payload {
+            Payload::Whole(body) if whole => {
+                if has_body && !has_length {
+                    head.extend(format!("content-length: {}\r\n", body.len()).bytes());
+                }
+                head.extend(b"\r\n");
+                head.extend(if has_body && !head_only { &body[..] } else { &[] });
+                return self.write(&head).await;
+            }
+            // With no stated length, the client can tell that the fault cut the body short.
+            Payload::Whole(body) => vec![Chunk { bytes: Bytes(body), delay_ms: 0 }],
+            Payload::Chunks(chunks) => chunks,
+        };
+        let framed = has_body && !has_length;
+        head.extend(if framed { &b"transfer-encoding: chunked\r\n\r\n"[..] } else { b"\r\n" });
+        self.write(&head).await?;
+        if head_only || !has_body {
+            return Ok(());
+        }
+        self.chunks(&chunks, framed, whole).await
+    }
+
+    async fn chunks(&mut self, chunks: &[Chunk], framed: bool, whole: bool) -> Result<(), Gone> {
+        let mut pending = Vec::new();
+        for (index, Chunk { bytes: Bytes(bytes), delay_ms }) in chunks.iter().enumerate() {
+            if index < SEPARATED_CHUNKS || *delay_ms > 0 || pending.len() > 1 << 16 {
+                self.write(&std::mem::take(&mut pending)).await?;
+                if index < SEPARATED_CHUNKS {
+                    self.let_client_read(GAP).await?;
+                }
+                self.wait(Duration::from_millis(*delay_ms)).await?;
+            }
+            // An empty chunk would end the body.
+            if framed && !bytes.is_empty() {
+                pending.extend([format!("{:x}\r\n", bytes.len()).as_bytes(), bytes, b"\r\n"].concat());
+            } else {
+                pending.extend(bytes);
+            }
+        }
+        // The end goes with the last chunk: a client that stops at a final event has not hung up early.
+        if framed && whole {
+            pending.extend(b"0\r\n\r\n");
+        }
+        self.write(&pending).await
+    }
+
+    async fn write(&mut self, bytes: &[u8]) -> Result<(), Gone> {
+        *self.written += bytes.len() as u64;
+        self.stream.write_all(bytes).await.map_err(|_| Gone)?;
+        self.stream.flush().await.map_err(|_| Gone)
+    }
+
+    /// Waits until the client has dealt with all that was written, or else for `guess`.
+    async fn let_client_read(&mut self, guess: Duration) -> Result<(), Gone> {
+        let written = *self.written;
+        let Some(consumed) = &mut self.consumed else { return self.wait(guess).await };
+        let caught_up = tokio::select! {
+            () = self.inbox.closed(self.stream) => return Err(Gone),
+            waited = tokio::time::timeout(PATIENCE, consumed.wait_for(|bytes| *bytes >= written)) => waited.is_ok(),
+        };
+        if !caught_up {
+            self.consumed = None;
+        }
+        Ok(())
+    }
+
+    async fn wait(&mut self, time: Duration) -> Result<(), Gone> {
+        if time.is_zero() {
+            return Ok(());
+        }
+        tokio::time::timeout(time, self.inbox.closed(self.stream)).await.map_or(Ok(()), |()| Err(Gone))
+    }
+}
+
+/// The status line and the headers, without the blank line after them.
+fn head(status: u16, headers: &[(String, String)]) -> Vec<u8> {
+    let reason =
+        http::StatusCode::from_u16(status).ok().and_then(|code| code.canonical_reason()).unwrap_or("Unknown");
+    let mut head = format!("HTTP/1.1 {status} {reason}\r\n").into_bytes();
+    for (name, value) in headers {
+        // The script allows Latin-1 only, so each character is one byte.
+        head.extend(
+            name.bytes().chain(*b": ").chain(value.chars().map(|character| character as u8)).chain(*b"\r\n"),
+        );
+    }
+    head
+}
