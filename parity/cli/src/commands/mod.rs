@@ -1,0 +1,4 @@
+//! One module for each command, with its `Arguments` and its `execute`.
+
+pub mod run;
+pub mod schema;

@@ -1,0 +1,28 @@
+//! Halves as the command sees them: programs that speak the half protocol.
+
+mod channel;
+mod launch;
+pub mod process;
+mod session;
+
+pub use launch::{HalfSpec, Launch};
+pub use session::Session;
+
+/// Does the same work on each item, each in a thread of its own, and keeps their order.
+pub fn side_by_side<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    std::thread::scope(|scope| {
+        let work = &work;
+        let start = |item| {
+            std::thread::Builder::new().stack_size(crate::STACK_BYTES).spawn_scoped(scope, move || work(item))
+        };
+        let threads: Vec<_> =
+            items.into_iter().map(|item| start(item).expect("a thread for each half")).collect();
+        threads
+            .into_iter()
+            .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            .collect()
+    })
+}

@@ -1,0 +1,215 @@
+//! What a command works on: the fixtures, the operations picked from them, and the halves.
+
+use crate::Unusable;
+use crate::config::{self, CommandLine, Config};
+use crate::half::{HalfSpec, Launch, Session, side_by_side};
+use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::limits::WAIT_MS;
+use sdk_parity_core::text::{closest, glob, shell_word, suggest};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, clap::Args)]
+pub struct Selection {
+    /// The fixtures file [default: the one that parity.toml names]
+    pub fixtures: Option<PathBuf>,
+    /// A half: a FILE (or FILE:EXPORT), a NAME from parity.toml, NAME=FILE or NAME=COMMAND. Repeatable
+    #[arg(long = "half", value_name = "HALF")]
+    pub halves: Vec<String>,
+    /// Also take the halves that parity.toml marks `default = false`
+    #[arg(long, conflicts_with = "halves")]
+    pub all_halves: bool,
+    /// Only these operations: a name, a pattern with `*`, or else part of a name. Repeatable
+    #[arg(long, value_name = "PATTERN")]
+    pub only: Vec<String>,
+    /// The configuration [default: the nearest parity.toml]
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The time limit of every operation, in place of the fixtures' own
+    #[arg(long, value_name = "MS", env = "PARITY_TIMEOUT_MS", value_parser = clap::value_parser!(u64).range(1..=WAIT_MS))]
+    pub timeout_ms: Option<u64>,
+}
+
+pub struct Project {
+    pub fixtures: Fixtures,
+    /// Indices of the operations to work on, in the file's order.
+    pub selected: Vec<usize>,
+    pub only: Vec<String>,
+    /// May be empty; [`Project::launch`] refuses that.
+    pub halves: Vec<HalfSpec>,
+    /// False where `--half NAME` picked some of the configured halves.
+    pub has_every_half: bool,
+    /// The arguments that name these fixtures again.
+    located_by: String,
+}
+
+impl Project {
+    pub fn open(selection: &Selection) -> Result<Project, Unusable> {
+        let given: Vec<Option<HalfSpec>> =
+            selection.halves.iter().map(|half| given_half(half)).collect::<Result<_, _>>()?;
+        let halves_from_config = given.is_empty() || given.iter().any(Option::is_none);
+        let needs_config = halves_from_config || selection.fixtures.is_none();
+        let config_path = selection.config.clone().or_else(|| needs_config.then(Config::find).flatten());
+        let config = config_path.as_deref().map(Config::read).transpose()?;
+        let mut fixtures = Fixtures::read(&fixtures_path(selection, config.as_ref())?)?;
+        if let Some(limit) = selection.timeout_ms {
+            fixtures.set_time_limit(limit);
+        }
+        let halves = choose_halves(selection, given, config.as_ref())?;
+        let config = config.filter(|_| halves_from_config);
+        if let Some(config) = config.as_ref().filter(|config| !config.halves.is_empty()) {
+            check_half_names(&fixtures, config, &halves)?;
+        }
+        let is_run = |spec: &HalfSpec| halves.iter().any(|half| half.name == spec.name);
+        let has_every_half = config.iter().flat_map(|config| &config.halves).all(|half| is_run(&half.spec));
+        let word = |path: &PathBuf| shell_word(&path.to_string_lossy()).into_owned();
+        let located_by = (selection.fixtures.iter().map(|path| format!(" {}", word(path))))
+            .chain(selection.config.iter().map(|path| format!(" --config {}", word(path))))
+            .collect();
+        let selected = select(&fixtures, &selection.only)?;
+        Ok(Project { fixtures, selected, only: selection.only.clone(), halves, has_every_half, located_by })
+    }
+
+    pub fn operations(&self) -> impl Iterator<Item = (usize, &Operation)> {
+        self.selected.iter().map(|index| (*index, &self.fixtures.operations[*index]))
+    }
+
+    /// Starts every half. One that cannot start still gets a session, in which every operation crashes.
+    pub fn launch(&self) -> Result<Vec<Session>, Unusable> {
+        if self.halves.is_empty() {
+            let help =
+                format!("name one with `--half FILE`, or under `[halves.NAME]` in {}", config::FILE_NAME);
+            return Err(Unusable::new("there is no half to run").help(Some(help)));
+        }
+        let mut sessions =
+            side_by_side(self.halves.clone(), |spec| Session::start(spec, self.fixtures.settle_ms));
+        // Two versions of one SDK have one name, and a report must tell them apart.
+        for index in 1..sessions.len() {
+            let (earlier, rest) = sessions.split_at_mut(index);
+            let namesakes = earlier.iter().filter(|other| other.profile.name == rest[0].profile.name).count();
+            if namesakes > 0 {
+                rest[0].label = format!("{}#{}", rest[0].label, namesakes + 1);
+            }
+        }
+        Ok(sessions)
+    }
+
+    /// The command line that works on one operation again, in these halves.
+    pub fn rerun(&self, command: &str, halves: &[&HalfSpec], operation: &str) -> String {
+        let halves: String =
+            halves.iter().map(|half| format!(" --half {}", shell_word(&half.argument))).collect();
+        let separator = if operation.starts_with('-') { '=' } else { ' ' };
+        format!("parity {command}{}{halves} --only{separator}{}", self.located_by, shell_word(operation))
+    }
+}
+
+fn fixtures_path(selection: &Selection, config: Option<&Config>) -> Result<PathBuf, Unusable> {
+    let beside = || Some(PathBuf::from("fixtures.json")).filter(|path| path.exists());
+    let path =
+        selection.fixtures.clone().or_else(|| config.map(|config| config.fixtures.clone())).or_else(beside);
+    path.ok_or_else(|| {
+        Unusable::new(format!(
+            "there is no {} in this folder or above it, and no fixtures file was named",
+            config::FILE_NAME
+        ))
+        .help(Some("`parity init` writes a small project to start from"))
+    })
+}
+
+/// The half that an argument spells out; none if it can only be a name in the configuration.
+fn given_half(argument: &str) -> Result<Option<HalfSpec>, Unusable> {
+    let unusable = |why: &str| Unusable::new(format!("--half {argument}: {why}"));
+    let here = Path::new("");
+    let is_name = |name: &str| !name.is_empty() && !name.contains(['/', '\\']);
+    let (name, launch) = match (Launch::file(here, argument), argument.split_once('=')) {
+        (Ok(launch), _) => (None, launch),
+        (_, Some((name, rest))) if is_name(name) => {
+            let words = CommandLine::Line(rest.to_owned()).words();
+            let launch = match Launch::file(here, rest) {
+                Err(why) if Launch::is_half_file(rest) && !rest.contains(' ') => return Err(unusable(&why)),
+                file => file.or_else(|_| words.map(Launch::Command)).map_err(unusable)?,
+            };
+            (Some(name.to_owned()), launch)
+        }
+        (Err(why), _) if Launch::is_half_file(argument) || !is_name(argument) => return Err(unusable(&why)),
+        _ => return Ok(None),
+    };
+    Ok(Some(HalfSpec { name, ..HalfSpec::new(argument, launch) }))
+}
+
+fn choose_halves(
+    selection: &Selection,
+    given: Vec<Option<HalfSpec>>,
+    config: Option<&Config>,
+) -> Result<Vec<HalfSpec>, Unusable> {
+    let configured = || config.into_iter().flat_map(|config| &config.halves);
+    if given.is_empty() {
+        return Ok(configured()
+            .filter(|half| half.is_default || selection.all_halves)
+            .map(|half| half.spec.clone())
+            .collect());
+    }
+    let by_name = |name: &String| {
+        configured().find(|half| half.spec.argument == *name).map(|half| half.spec.clone()).ok_or_else(|| {
+            let what = format!(
+                "--half {name}: this is not a half's file, nor the name of a half in {}",
+                config::FILE_NAME
+            );
+            Unusable::new(what).help(suggest(name, configured().map(|half| half.spec.argument.as_str())))
+        })
+    };
+    given
+        .into_iter()
+        .zip(&selection.halves)
+        .map(|(spec, argument)| spec.map_or_else(|| by_name(argument), Ok))
+        .collect()
+}
+
+/// A misspelt half in `known` or `$$by_half` would otherwise never be looked at.
+fn check_half_names(fixtures: &Fixtures, config: &Config, chosen: &[HalfSpec]) -> Result<(), Unusable> {
+    let specs = config.halves.iter().map(|half| &half.spec).chain(chosen);
+    let names: BTreeSet<&str> = specs.filter_map(|spec| spec.name.as_deref()).collect();
+    for operation in &fixtures.operations {
+        if let Some(unknown) =
+            operation.named_halves().into_iter().find(|pattern| !names.iter().any(|name| glob(pattern, name)))
+        {
+            let place = sdk_parity_core::json::pointer::join("/known", unknown);
+            let place = if operation.known.contains_key(unknown) { place.as_str() } else { "/name" };
+            let message = format!(
+                "`{}` names the half `{unknown}`, which {} does not have",
+                operation.name,
+                config.path.display()
+            );
+            return Err(fixtures
+                .error_in(operation, place, message)
+                .with_optional_help(suggest(unknown, names))
+                .into());
+        }
+    }
+    Ok(())
+}
+
+fn select(fixtures: &Fixtures, patterns: &[String]) -> Result<Vec<usize>, Unusable> {
+    let names = || fixtures.operations.iter().map(|operation| operation.name.as_str());
+    let mut selected = BTreeSet::new();
+    for pattern in patterns {
+        // From strict to loose, so that a whole name never brings in others that hold it.
+        let readings: [&dyn Fn(&str) -> bool; 3] = [
+            &|name| name == pattern,
+            &|name| glob(pattern, name) || name.strip_prefix(pattern).is_some_and(|row| row.starts_with('/')),
+            &|name| !pattern.is_empty() && name.contains(pattern),
+        ];
+        let fitting = |fits: &&dyn Fn(&str) -> bool| {
+            names().enumerate().filter(|(_, name)| fits(name)).map(|(index, _)| index).collect::<Vec<_>>()
+        };
+        selected.extend(readings.iter().map(fitting).find(|found| !found.is_empty()).ok_or_else(|| {
+            Unusable::new(format!("--only {pattern}: no operation in {} matches", fixtures.source.name))
+                .help(closest(pattern, names()).map(|near| format!("did you mean `{near}`?")))
+        })?);
+    }
+    Ok(if patterns.is_empty() {
+        (0..fixtures.operations.len()).collect()
+    } else {
+        selected.into_iter().collect()
+    })
+}

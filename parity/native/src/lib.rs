@@ -1,0 +1,54 @@
+//! The native calls of the Node and Python packages. Each takes and gives JSON text, and both
+//! bindings expose them through [`call`], so a new fixture key needs no new export.
+
+mod runs;
+mod suite;
+mod watchdog;
+mod worker;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// An error is a message for the user.
+type Answer<T> = Result<T, String>;
+
+/// Makes the named call. A panic comes back as an error, so that none crosses a binding.
+pub fn call(name: &str, argument: &str) -> Answer<String> {
+    std::panic::catch_unwind(|| dispatch(name, argument)).unwrap_or_else(|_| {
+        Err(format!("a bug in sdk-parity made its native call `{name}` fail; please report it"))
+    })
+}
+
+fn dispatch(name: &str, argument: &str) -> Answer<String> {
+    match name {
+        // Under a test runner.
+        "load" => with(argument, suite::load),
+        "start" => with(argument, suite::start),
+        "judge" => with(argument, suite::judge),
+        "close" => with(argument, suite::close),
+        // Under the command.
+        "hello" => with(argument, worker::hello),
+        "receive" => with(argument, worker::receive),
+        "answer" => with(argument, worker::answer),
+        "bye" => with(argument, worker::bye),
+        // From the socket hook.
+        "route" => with(argument, runs::route),
+        "adopt" => with(argument, runs::adopt),
+        "consumed" => with(argument, runs::consumed),
+        "escape" => with(argument, runs::escape),
+        "crash_late" => with(argument, runs::crash_late),
+        "is_runaway" => with(argument, runs::is_runaway),
+        "is_settled" => with(argument, |()| Ok(sdk_parity_loopback::is_settled())),
+        "snake_case" => with(argument, |key: String| Ok(sdk_parity_core::text::snake_case(&key))),
+        "version" => with(argument, |()| Ok(sdk_parity_core::VERSION)),
+        _ => Err(format!("sdk-parity {} has no native call `{name}`", sdk_parity_core::VERSION)),
+    }
+}
+
+fn with<A: DeserializeOwned, R: Serialize>(
+    argument: &str,
+    function: impl FnOnce(A) -> Answer<R>,
+) -> Answer<String> {
+    let argument = serde_json::from_str(argument).map_err(|error| error.to_string())?;
+    serde_json::to_string(&function(argument)?).map_err(|error| error.to_string())
+}

@@ -1,0 +1,115 @@
+//! The operations that this process has started, and the calls that its socket hook makes about them.
+
+use crate::{Answer, watchdog};
+use parking_lot::Mutex;
+use sdk_parity_core::fixture::{Attachment, AttachmentKind};
+use sdk_parity_core::json::{Json, pointer};
+use sdk_parity_core::observation::Traffic;
+use sdk_parity_core::protocol::{Done, Job};
+use sdk_parity_loopback::{Addressing, Link, Route, Run};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Ended runs stay, since a timer that one left behind may fire at any time.
+static RUNS: Mutex<BTreeMap<u64, Arc<Run>>> = Mutex::new(BTreeMap::new());
+
+/// What a binding asks for when it starts an operation.
+#[derive(Clone, Copy, Deserialize)]
+pub struct Options {
+    rewrite_urls: bool,
+    /// The hook reports the bytes that its client has dealt with.
+    paces: bool,
+    /// The language's JSON parser rounds integers to doubles.
+    rounds_integers: bool,
+    /// End the process if the operation blocks it. Off under a debugger.
+    watchdog: bool,
+}
+
+#[derive(Serialize)]
+pub struct Started {
+    job: Job,
+    /// Whether the hook should call `consumed` for this operation.
+    paced: bool,
+}
+
+pub fn start(mut job: Job, options: Options) -> Answer<Started> {
+    let script = job.script.take().ok_or("the command sent no reply script")?;
+    let paced = options.paces && !options.rewrite_urls && script.streams();
+    let addressing = if options.rewrite_urls { Addressing::Rewritten } else { Addressing::Steered { paced } };
+    let run = Run::start(job.id, script, &mut job.config, addressing).map_err(no_loopback)?;
+    RUNS.lock().insert(job.id, run);
+    if options.rounds_integers {
+        protect_integers(&mut job.config, &mut "/config".to_owned(), &mut job.attachments);
+        protect_integers(&mut job.input, &mut "/input".to_owned(), &mut job.attachments);
+    }
+    if options.watchdog {
+        watchdog::arm(job.id, &job.operation, job.timeout_ms);
+    }
+    Ok(Started { job, paced })
+}
+
+/// Ends the run, and maps any rewritten URL in the answer back.
+pub fn finish(done: &mut Done) -> Answer<Traffic> {
+    watchdog::disarm(done.id);
+    let run = find(done.id)?;
+    run.restore(done);
+    Ok(run.finish())
+}
+
+pub fn route((id, host, port): (u64, String, u16)) -> Answer<Option<u16>> {
+    Ok(match find(id)?.route(&host, port).map_err(no_loopback)? {
+        Route::Port(port) => Some(port),
+        Route::Escaped => None,
+    })
+}
+
+pub fn adopt((id, server_port, client_port): (u64, u16, u16)) -> Answer<()> {
+    find(id).map(|run| run.adopt(Link { server_port, client_port }))
+}
+
+pub fn consumed((server_port, client_port, bytes): (u16, u16, u64)) -> Answer<()> {
+    sdk_parity_loopback::consumed(Link { server_port, client_port }, bytes);
+    Ok(())
+}
+
+pub fn escape((id, what): (u64, String)) -> Answer<()> {
+    find(id).map(|run| run.escape(&what))
+}
+
+pub fn crash_late((id, message, stack): (u64, String, String)) -> Answer<()> {
+    find(id).map(|run| run.crash_late(message, stack))
+}
+
+pub fn is_runaway(id: u64) -> Answer<bool> {
+    find(id).map(|run| run.is_runaway())
+}
+
+fn find(id: u64) -> Answer<Arc<Run>> {
+    RUNS.lock().get(&id).cloned().ok_or_else(|| format!("no operation was started with the id {id}"))
+}
+
+fn no_loopback(error: std::io::Error) -> String {
+    format!("sdk-parity cannot listen on 127.0.0.1: {error}")
+}
+
+/// Turns each integer that a double would round into a string, and lists it as an attachment.
+fn protect_integers(value: &mut Json, at: &mut String, attachments: &mut Vec<Attachment>) {
+    let mut descend = |step: &str, child: &mut Json| {
+        let length = at.len();
+        pointer::push(at, step);
+        protect_integers(child, at, attachments);
+        at.truncate(length);
+    };
+    match value {
+        Json::Array(items) => {
+            items.iter_mut().enumerate().for_each(|(index, item)| descend(&index.to_string(), item))
+        }
+        Json::Object(entries) => entries.iter_mut().for_each(|(key, item)| descend(key, item)),
+        Json::Number(number) if number.is_big_integer() => {
+            *value = number.as_str().into();
+            attachments.push(Attachment { at: at.clone(), kind: AttachmentKind::Integer });
+        }
+        _ => {}
+    }
+}

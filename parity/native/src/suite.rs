@@ -1,0 +1,144 @@
+//! One fixtures file and one half under a test runner: the judge runs in the same process.
+
+use crate::Answer;
+use crate::runs::{self, Options, Started};
+use parking_lot::Mutex;
+use sdk_parity_core::explain::{self, Paint};
+use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::half::Profile;
+use sdk_parity_core::judge;
+use sdk_parity_core::limits::WAIT_MS;
+use sdk_parity_core::observation::Observation;
+use sdk_parity_core::protocol::{Done, Job};
+use sdk_parity_core::report::{Row, Status};
+use sdk_parity_core::text::shell_word;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// Far above the command's ids, so that a half that also registers tests mixes none up.
+const FIRST_RUN: u64 = 1 << 40;
+
+static SUITES: Mutex<Vec<Arc<Suite>>> = Mutex::new(Vec::new());
+/// For each run, its suite and the index of its operation.
+static STARTED: Mutex<BTreeMap<u64, (usize, usize)>> = Mutex::new(BTreeMap::new());
+
+struct Suite {
+    fixtures: Fixtures,
+    half: Profile,
+    /// The half's file, for the command that runs an operation again.
+    file: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct Load {
+    path: PathBuf,
+    half: Profile,
+    file: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Loaded {
+    suite: usize,
+    settle_ms: u64,
+    tests: Vec<Test>,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    timeout_ms: u64,
+    /// Present where the verdict is clear without running it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verdict: Option<Verdict>,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    status: Status,
+    message: String,
+}
+
+pub fn load(Load { path, half, file }: Load) -> Answer<Loaded> {
+    let mut fixtures = Fixtures::read(&path).map_err(|error| error.to_string())?;
+    fixtures
+        .operations
+        .iter()
+        .try_for_each(|operation| fixtures.require_judgeable(operation))
+        .map_err(|error| error.to_string())?;
+    if let Ok(limit) = std::env::var("PARITY_TIMEOUT_MS") {
+        let limit = limit.parse().ok().filter(|limit| (1..=WAIT_MS).contains(limit));
+        fixtures.set_time_limit(
+            limit.ok_or(format!("PARITY_TIMEOUT_MS must be a whole number from 1 to {WAIT_MS}"))?,
+        );
+    }
+    let suite = Arc::new(Suite { fixtures, half, file });
+    let tests = suite.fixtures.operations.iter().enumerate().map(|(index, operation)| Test {
+        name: operation.name.clone(),
+        timeout_ms: operation.timeout_ms,
+        verdict: suite.half.preempt(&suite.fixtures, index).map(|row| suite.verdict(vec![row])),
+    });
+    let (tests, settle_ms) = (tests.collect(), suite.fixtures.settle_ms);
+    let mut suites = SUITES.lock();
+    suites.push(suite);
+    Ok(Loaded { suite: suites.len() - 1, settle_ms, tests })
+}
+
+pub fn start((number, index, options): (usize, usize, Options)) -> Answer<Started> {
+    let suite = find(number)?;
+    let operation = suite.fixtures.operations.get(index).ok_or("the fixtures have no such operation")?;
+    let id = {
+        let mut started = STARTED.lock();
+        let id = FIRST_RUN + started.len() as u64;
+        started.insert(id, (number, index));
+        id
+    };
+    runs::start(Job::of(operation, id, &suite.half.name), options)
+}
+
+pub fn judge(mut done: Done) -> Answer<Verdict> {
+    let traffic = runs::finish(&mut done)?;
+    let (number, index) =
+        STARTED.lock().get(&done.id).copied().ok_or("that operation was not started here")?;
+    let suite = find(number)?;
+    let observation = Observation { traffic, outcome: done.take_outcome()? };
+    Ok(suite.verdict(vec![judge::verdict(&suite.fixtures, index, &suite.half.name, &observation)]))
+}
+
+/// The verdict on what operations did late and, with `audit`, on the half as a whole.
+pub fn close((number, audit): (usize, bool)) -> Answer<Verdict> {
+    let suite = find(number)?;
+    let started = STARTED.lock();
+    let late = sdk_parity_loopback::take_late(|id| started.get(&id).is_some_and(|(own, _)| *own == number));
+    let late = late
+        .into_iter()
+        .map(|late| Row::of(&suite.fixtures, started[&late.id].1, &suite.half.name, vec![late.into()]));
+    Ok(suite
+        .verdict(late.chain(if audit { suite.half.audit(&suite.fixtures) } else { Vec::new() }).collect()))
+}
+
+fn find(number: usize) -> Answer<Arc<Suite>> {
+    SUITES.lock().get(number).cloned().ok_or_else(|| "those fixtures were not loaded".to_owned())
+}
+
+impl Suite {
+    fn verdict(&self, rows: Vec<Row>) -> Verdict {
+        let path = &self.fixtures.source.name;
+        let status = rows.iter().map(|row| row.status).max().unwrap_or(Status::Pass);
+        let explained = rows.into_iter().filter(|row| row.status != Status::Pass).map(|mut row| {
+            row.rerun = self.file.as_ref().filter(|_| row.status == Status::Fail && row.index.is_some()).map(
+                |file| {
+                    format!(
+                        "parity run {} --half {} --only={}",
+                        shell_word(path),
+                        shell_word(file),
+                        shell_word(&row.operation)
+                    )
+                },
+            );
+            explain::row(&row, path, Paint(false))
+        });
+        Verdict { status, message: explained.collect::<Vec<_>>().join("\n\n") }
+    }
+}
