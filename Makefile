@@ -1,0 +1,81 @@
+# Every target does its own set-up. It needs Rust, Node 20+ and Python 3.10+, and nothing else on PATH.
+
+PROFILE ?= dev
+BUILT := target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+DYLIB := $(if $(filter Darwin,$(shell uname)),dylib,so)
+
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export PYO3_BUILD_EXTENSION_MODULE := 1
+# The module is abi3, so a change of interpreter need not rebuild it.
+export PYO3_NO_PYTHON := 1
+
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find parity bindings -type f -not -path '*/tests/*' \
+	\( -path 'parity/*/src/*' -o -name '*.rs' -o -name Cargo.toml \))
+NODE_SOURCES := package.json bindings/node/tsconfig.json $(wildcard bindings/node/src/*.ts)
+EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.txt)
+# Each package.json or requirements.txt has a stamp that says it is installed.
+installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
+
+.PHONY: parity build test lint format schemas corpus dist clean
+.DELETE_ON_ERROR:
+
+parity: build $(call installed,examples/meilisearch/package.json examples/meilisearch/requirements.txt)
+	@.venv/bin/parity run
+
+build: node_modules/sdk-parity/package.json
+
+test: build $(call installed,tests/package.json tests/requirements.txt $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES)))
+	cargo test --locked --workspace
+	.venv/bin/python -m pytest -q -n 2
+
+lint: $(call installed,package.json tests/requirements.txt)
+	cargo fmt --all --check
+	cargo clippy --locked --workspace --all-targets -- -D warnings
+	node_modules/.bin/biome ci --error-on-warnings
+	node_modules/.bin/tsc -p bindings/node --noEmit
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+
+format: $(call installed,package.json tests/requirements.txt)
+	cargo fmt --all
+	node_modules/.bin/biome check --write
+	.venv/bin/ruff check --fix-only
+	.venv/bin/ruff format
+
+schemas: build
+	for each in schemas/*.schema.json; do .venv/bin/parity schema $$(basename $$each .schema.json) > $$each; done
+
+corpus: build dist $(call installed,tests/package.json tests/requirements.txt $(EXAMPLE_PACKAGES))
+	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus
+
+include packaging/dist.mk
+
+clean:
+	rm -rf target dist .venv node_modules tests/node_modules examples/*/node_modules bindings/node/lib bindings/node/native
+
+# The development build, installed where a user's would be: .venv and node_modules.
+node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/pyvenv.cfg node_modules/.installed
+	cargo build --locked --workspace --profile $(PROFILE)
+	install $(BUILT)/parity .venv/bin/parity
+	install $(BUILT)/libsdk_parity_python.$(DYLIB) bindings/python/sdk_parity/_native.abi3.so
+	echo "$(CURDIR)/bindings/python" > "$$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')/sdk_parity.pth"
+	rm -rf $(@D) && mkdir -p $(@D)/bindings/node/native
+	install $(BUILT)/libsdk_parity_node.$(DYLIB) $(@D)/bindings/node/native/$$(node -p '`$${process.platform}-$${process.arch}`').node
+	node_modules/.bin/tsc -p bindings/node --outDir $(@D)/bindings/node/lib
+	cp package.json $@
+
+.venv/pyvenv.cfg:
+	python3 -m venv .venv
+
+.venv/%.installed: %requirements.txt .venv/pyvenv.cfg
+	.venv/bin/python -m pip install --quiet --requirement $<
+	@mkdir -p $(@D) && touch $@
+
+node_modules/.installed: package-lock.json
+	npm ci --ignore-scripts --loglevel error
+	@touch $@
+
+%/node_modules/.installed: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --loglevel error
+	@mkdir -p $(@D) && touch $@

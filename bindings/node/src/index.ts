@@ -1,0 +1,4 @@
+export { type Config, type Context, defineHalf, type FixtureValue, type Half, type Handler } from "./half.js";
+export { ParityError } from "./native.js";
+export { ParityFailure, registerTests, type TestFunction } from "./register-tests.js";
+export { type SnakeKeysOptions, snakeKeys } from "./snake-keys.js";

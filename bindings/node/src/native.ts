@@ -1,0 +1,118 @@
+// Loads the addon, and gives its calls their types. Every call passes JSON text.
+
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
+interface Addon {
+  call(name: string, argument: string): string;
+  command(args: string[]): number;
+}
+
+export interface Profile {
+  name: string;
+  handlers: string[];
+  unsupported: Record<string, string>;
+  supports: string[];
+  guarded: boolean;
+}
+
+export interface Options {
+  rewrite_urls: boolean;
+  paces: boolean;
+  rounds_integers: boolean;
+  watchdog: boolean;
+}
+
+export interface Job {
+  id: number;
+  operation: string;
+  handler: string;
+  config: Record<string, unknown>;
+  input: unknown;
+  attachments?: { at: string; kind: "bytes" | "file" | "integer" }[];
+  timeout_ms: number;
+}
+
+export interface Started {
+  job: Job;
+  paced: boolean;
+}
+
+export interface Verdict {
+  status: "pass" | "fail" | "known" | "unsupported";
+  message: string;
+}
+
+export interface Loaded {
+  suite: number;
+  settle_ms: number;
+  tests: { name: string; timeout_ms: number; verdict?: Verdict }[];
+}
+
+interface Calls {
+  load(argument: { path: string; half: Profile; file: string | null }): Loaded;
+  start(argument: [suite: number, index: number, options: Options]): Started;
+  close(argument: [suite: number, audit: boolean]): Verdict;
+  route(argument: [run: number, host: string, port: number]): number | null;
+  adopt(argument: [run: number, serverPort: number, clientPort: number]): null;
+  consumed(argument: [serverPort: number, clientPort: number, bytes: number]): null;
+  escape(argument: [run: number, what: string]): null;
+  crash_late(argument: [run: number, message: string, stack: string]): null;
+  is_runaway(run: number): boolean;
+  is_settled(nothing: null): boolean;
+  snake_case(key: string): string;
+}
+
+/** The fixtures, or the half's definition, cannot be used. */
+export class ParityError extends Error {
+  override name = "ParityError";
+}
+
+let loaded: Addon | undefined;
+
+/** Loaded on first use, so that importing a half costs nothing. */
+export function addon(): Addon {
+  loaded ??= loadAddon(join(__dirname, "..", "native"));
+  return loaded;
+}
+
+/** For the calls whose argument or answer must keep its numbers exact. */
+export function callWithText(name: string, argument: string): string {
+  try {
+    return addon().call(name, argument);
+  } catch (error) {
+    throw new ParityError((error as Error).message);
+  }
+}
+
+export function call<Name extends keyof Calls>(
+  name: Name,
+  argument: Parameters<Calls[Name]>[0],
+): ReturnType<Calls[Name]> {
+  return JSON.parse(callWithText(name, stringify(argument)));
+}
+
+/** JSON for text of our own, in which half a surrogate pair is not worth a failure. */
+export function stringify(value: unknown): string {
+  return JSON.stringify(value, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
+}
+
+function loadAddon(folder: string): Addon {
+  const platform = `${process.platform}-${process.arch}`;
+  const files = [platform, `${platform}-musl`].map((name) => join(folder, `${name}.node`)).filter(existsSync);
+  const causes = files.length > 0 ? [] : [`this package has no addon for ${platform}`];
+  for (const file of files) {
+    try {
+      const module = { exports: {} };
+      process.dlopen(module, file);
+      return module.exports as Addon;
+    } catch (error) {
+      causes.push((error as Error).message);
+    }
+  }
+  throw new ParityError(
+    `sdk-parity cannot load its native addon: ${causes.join("; ")}\n` +
+      "  help: reinstall the package on this machine. For a platform with no prebuilt addon, " +
+      "install Rust and then the package from its git URL, which builds one.",
+  );
+}

@@ -1,0 +1,44 @@
+// Which operation the code that is running now belongs to.
+
+import { AsyncLocalStorage } from "node:async_hooks";
+import { call } from "./native.js";
+
+export interface Run {
+  readonly id: number;
+  /** Whether the loopback waits to hear how much of a reply has been read. */
+  readonly paced: boolean;
+  /** Ends the operation as a crash, or reports one if it has ended. */
+  crash(message: string, stack: string): void;
+}
+
+const context = new AsyncLocalStorage<Run>();
+
+export const running = new Set<Run>();
+
+/** While the half only waits for late requests, the last run is blamed for untraced ones. */
+export const aftermath: { last?: Run; watchers: number } = { watchers: 0 };
+
+export function within<Result>(run: Run, work: () => Result): Result {
+  return context.run(run, work);
+}
+
+/** The run that started the current chain of callbacks, whether or not it has ended. */
+export function tracedRun(): Run | undefined {
+  return context.getStore();
+}
+
+/** The traced run, or else the only one that it can be. None outside operations, or among several. */
+export function currentRun(): Run | undefined {
+  if (running.size === 0) return tracedRun() ?? (aftermath.watchers > 0 ? aftermath.last : undefined);
+  return tracedRun() ?? (running.size === 1 ? running.values().next().value : undefined);
+}
+
+/** Fails every running operation, since none can be singled out. */
+export function reportUntraceable(what: string): void {
+  for (const run of running) {
+    call("escape", [
+      run.id,
+      `${what} was refused: several operations are running, and it belongs to none of them`,
+    ]);
+  }
+}

@@ -1,0 +1,147 @@
+// The socket hook. Every HTTP client in Node ends in `net.Socket`, TLS included, so this one place
+// steers connections to the loopback and refuses the rest.
+
+import net from "node:net";
+import { call } from "./native.js";
+import { currentRun, type Run, reportUntraceable, running, tracedRun } from "./runs.js";
+import { nextTick, setImmediate } from "./timers.js";
+
+interface Steered {
+  /** The run that the loopback credits with what is written. */
+  owner: Run;
+  readonly serverPort: number;
+  received: number;
+  /** Whether the last thing that happened on it was a reply. */
+  answered: boolean;
+}
+
+type Socket = net.Socket & { encrypted?: boolean; server?: unknown; _handle?: { verifyError?: () => null } };
+type ConnectOptions = { host?: string; port?: unknown; path?: string; checkServerIdentity?: () => undefined };
+type Method = (this: Socket, ...args: unknown[]) => unknown;
+
+const LOOPBACK = "127.0.0.1";
+const steered = new Map<Socket, Steered>();
+let installed = false;
+
+export function installSocketHook(): void {
+  if (installed) return;
+  installed = true;
+  const methods = net.Socket.prototype as unknown as Record<"connect" | "_write" | "_writev", Method>;
+  const { connect } = methods;
+  methods.connect = function (...args) {
+    return currentRun() || running.size > 0 ? steer(this, connect, args) : connect.apply(this, args);
+  };
+  for (const name of ["_write", "_writev"] as const) {
+    const write = methods[name];
+    methods[name] = function (...args) {
+      const refusal = beforeWrite(this);
+      return refusal ? (args.at(-1) as (error: Error) => void)(refusal) : write.apply(this, args);
+    };
+  }
+}
+
+/**
+ * Closes answered connections once no operation runs, so that no pool carries one into the next.
+ * The others may still send a late request, which must be seen, but they keep no process alive.
+ */
+export function closeConnections(): Promise<unknown> {
+  const closed: Promise<unknown>[] = [];
+  for (const [socket, { answered }] of running.size === 0 ? steered : []) {
+    if (socket.destroyed || (answered && socket.writableLength === 0)) {
+      closed.push(new Promise((resolve) => socket.once("close", resolve).destroy()));
+    } else {
+      socket.unref();
+    }
+  }
+  return Promise.all(closed);
+}
+
+function steer(socket: Socket, connect: Method, args: unknown[]): unknown {
+  const [options, listener] = connectArguments(args);
+  const run = currentRun();
+  if (options.path) {
+    // Test runners and loaders talk to their parents through such sockets.
+    if (!tracedRun()) return connect.apply(socket, args);
+    call("escape", [run?.id ?? 0, `a connection to the socket ${options.path} was refused`]);
+    return refuse(socket, options.path);
+  }
+  const [host, port] = [options.host || "localhost", Number(options.port ?? Number.NaN)];
+  // Node itself throws for these.
+  if (typeof host !== "string" || !Number.isInteger(port) || port < 0 || port > 65535)
+    return connect.apply(socket, args);
+  if (!run) reportUntraceable(`a connection to ${host}:${port}`);
+  const serverPort = run && call("route", [run.id, host, port]);
+  if (!run || !serverPort) return refuse(socket, `${host}:${port}`);
+  if (socket.encrypted && socket._handle) {
+    // The peer is this very process. `tls.connect` reads these same options after the handshake.
+    socket._handle.verifyError = () => null;
+    options.checkServerIdentity = () => undefined;
+  }
+  follow(socket, { owner: run, serverPort, received: 0, answered: false });
+  const local = {
+    ...options,
+    host: LOOPBACK,
+    port: serverPort,
+    localAddress: undefined,
+    blockList: undefined,
+  };
+  return connect.call(socket, local, listener);
+}
+
+/** `connect` takes options, a port and host, a path, or the pair that `net.connect` has made of those. */
+function connectArguments(args: unknown[]): [ConnectOptions, unknown] {
+  const given = Array.isArray(args[0]) ? (args[0] as unknown[]) : args;
+  const [first, second] = given;
+  const listener = given.findLast((argument) => typeof argument === "function");
+  if (typeof first === "object" && first !== null) return [first, listener];
+  if (typeof first === "string" && !(Number(first) >= 0)) return [{ path: first }, listener];
+  return [typeof second === "string" ? { port: first, host: second } : { port: first }, listener];
+}
+
+function refusalOf(place: string): Error {
+  return Object.assign(new Error(`sdk-parity refused a connection to ${place}`), { code: "ECONNREFUSED" });
+}
+
+function refuse(socket: Socket, place: string): Socket {
+  // As for any connection that fails, writes wait and the error comes later.
+  Object.assign(socket, { connecting: true });
+  nextTick(() => socket.destroy(refusalOf(place)));
+  return socket;
+}
+
+function follow(socket: Socket, link: Steered): void {
+  steered.set(socket, link);
+  socket.once("close", () => steered.delete(socket));
+  socket.push = (chunk: Buffer | null, encoding) => {
+    link.received += chunk?.length ?? 0;
+    link.answered = true;
+    if (link.owner.paced) {
+      const progress: [number, number, number] = [link.serverPort, socket.localPort ?? 0, link.received];
+      // By the next turn the client has passed this chunk on, so the following one cannot join it.
+      setImmediate(() => call("consumed", progress));
+    }
+    return net.Socket.prototype.push.call(socket, chunk, encoding);
+  };
+}
+
+/** Pools share connections, so it is the writer who owns a request, and not whoever connected. */
+function beforeWrite(socket: Socket): Error | undefined {
+  const link = steered.get(socket);
+  const run = link ? currentRun() : tracedRun();
+  if (link) link.answered = false;
+  if (!run || run === link?.owner) return undefined;
+  if (link) {
+    link.owner = run;
+    const adopt = () => call("adopt", [run.id, link.serverPort, socket.localPort ?? 0]);
+    if (socket.connecting) socket.prependOnceListener("connect", adopt);
+    else adopt();
+    return undefined;
+  }
+  if (socket.server || "fd" in socket || !socket.remoteAddress) return undefined;
+  const place = `${socket.remoteAddress}:${socket.remotePort}`;
+  call("escape", [
+    run.id,
+    `a write to ${place} was refused: that connection was opened outside the operation`,
+  ]);
+  return refusalOf(place);
+}

@@ -1,0 +1,78 @@
+// Runs a half file under the command: `node worker.js FILE [EXPORT]` speaks the half protocol.
+
+import { pathToFileURL } from "node:url";
+import { messageOf, stackOf } from "./blame.js";
+import { checkHalf, type FixtureValue, type Half, profileOf } from "./half.js";
+import { callWithText, ParityError, type Started, stringify } from "./native.js";
+import { optionsOf, perform, settle } from "./operation.js";
+import { aftermath, currentRun } from "./runs.js";
+
+/** Sets our messages apart from whatever the half prints. */
+const MARK = "\x1e";
+
+const write = process.stdout.write.bind(process.stdout);
+const exit = process.exit.bind(process);
+
+function send(message: string): Promise<unknown> {
+  return new Promise((resolve) => write(`${MARK}${message}\n`, resolve));
+}
+
+async function loadHalf(file: string, name: string): Promise<Half> {
+  if (/\.[cm]?ts$/.test(file)) {
+    process.setSourceMapsEnabled(true);
+    require("tsx/cjs/api").register();
+    require("tsx/esm/api").register();
+  }
+  const module: FixtureValue = await import(pathToFileURL(file).href);
+  // What was compiled to CommonJS has all its exports under `default`.
+  const exported = module.default?.__esModule
+    ? module.default[name]
+    : (module[name] ?? module.default?.[name]);
+  if (exported === undefined) {
+    const example = name === "default" ? "export default" : `export const ${name} =`;
+    throw new ParityError(
+      `${file} has no ${name} export: write \`${example} defineHalf({ client, handlers })\``,
+    );
+  }
+  checkHalf(exported);
+  return exported;
+}
+
+function onUncaught(error: unknown): void {
+  const run = currentRun();
+  if (run) run.crash(`an exception that nothing caught: ${messageOf(error)}`, stackOf(error));
+  else giveUp(error);
+}
+
+function giveUp(error: unknown): void {
+  process.stderr.write(`${error instanceof ParityError ? error.message : stackOf(error)}\n`, () => exit(1));
+}
+
+async function serve(file: string, name: string): Promise<void> {
+  const half = await loadHalf(file, name);
+  const options = stringify(optionsOf(half));
+  process.on("uncaughtException", onUncaught);
+  aftermath.watchers += 1;
+  await send(callWithText("hello", stringify(profileOf(half))));
+  let pending = "";
+  // Not `readline`, which also ends a line at U+2028 in newer versions of Node.
+  for await (const text of process.stdin.setEncoding("utf8") as AsyncIterable<string>) {
+    const lines = text.split("\n");
+    lines[0] = pending + lines[0];
+    pending = lines.pop() ?? "";
+    for (const line of lines) {
+      const order: { run?: Started; stop?: { settle_ms: number } } = JSON.parse(
+        callWithText("receive", `[${line},${options}]`),
+      );
+      if (!order.run) {
+        await settle(order.stop?.settle_ms ?? 0);
+        await send(callWithText("bye", "null"));
+        return;
+      }
+      await send(await perform(half, order.run, (done) => callWithText("answer", done)));
+    }
+  }
+}
+
+const [file = "", name = "default"] = process.argv.slice(2);
+serve(file, name).then(() => exit(0), giveUp);

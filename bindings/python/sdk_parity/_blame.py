@@ -1,0 +1,46 @@
+"""Tells a bug in the half from an error of its SDK, by where it was raised."""
+
+import inspect
+import os
+import re
+import traceback
+from collections.abc import Callable
+from types import CodeType
+
+_MISTAKES = (NameError, AttributeError, TypeError, LookupError, ImportError)
+_WRONG_CALL = re.compile(r"\(\) (got an unexpected|got multiple|got some|missing \d+ required|takes )")
+_PACKAGE = os.path.dirname(__file__)
+
+
+def is_halfs_own_bug(error: BaseException, half_file: str, handler: Callable[..., object]) -> bool:
+    """Whether this is a programming error, raised in the half's file or in its handler's."""
+    # By exact type: an SDK's own error classes may derive from these.
+    if not isinstance(error, _MISTAKES) or type(error).__module__ != "builtins":
+        return False
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    codes = [code for code in codes if not code.co_filename.startswith(_PACKAGE)]
+    own_files = {half_file, getattr(getattr(inspect.unwrap(handler), "__code__", None), "co_filename", None)}
+    while codes and codes[-1].co_filename not in own_files and _only_passes_on(codes[-1], error):
+        codes.pop()
+    # With no frame left, the handler itself could not be called.
+    return not codes or codes[-1].co_filename in own_files
+
+
+def _only_passes_on(code: CodeType, error: BaseException) -> bool:
+    """Whether this frame of the SDK merely reported its caller's slip."""
+    if isinstance(error, AttributeError):
+        return code.co_name in ("__getattr__", "__getattribute__")
+    if isinstance(error, LookupError):
+        return code.co_name == "__getitem__"
+    is_wrapper = bool(code.co_flags & inspect.CO_VARKEYWORDS)
+    return is_wrapper and isinstance(error, TypeError) and bool(_WRONG_CALL.search(str(error)))
+
+
+def message_of(error: BaseException) -> str:
+    return "".join(traceback.format_exception_only(error)).strip()
+
+
+def stack_of(error: BaseException) -> str:
+    """The traceback without this package's frames."""
+    entries = traceback.format_exception(error)
+    return "".join(entry for entry in entries if not entry.lstrip().startswith(f'File "{_PACKAGE}')).rstrip()

@@ -1,0 +1,135 @@
+"""Where handlers run: on threads that can be left behind if one hangs, and on one event loop.
+
+The loop keeps running between operations, so that a task which an SDK leaves behind still sends its
+late request, and a client that is kept across operations still has its loop.
+"""
+
+from __future__ import annotations
+
+import contextvars
+import queue
+import threading
+import traceback
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ._runs import Run, context, running
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+    from concurrent.futures import Future
+
+Value = TypeVar("Value")
+
+_LOOP_ANSWERS_WITHIN = 0.5
+
+_idle: list[Worker] = []
+_loop: tuple[AbstractEventLoop, threading.Thread] | None = None
+_starting_loop = threading.Lock()
+
+
+class Worker:
+    """A daemon thread that runs one operation at a time."""
+
+    def __init__(self) -> None:
+        self._tasks: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._awaited: Future[Any] | None = None
+        self._thread = _start_thread(self._serve, "parity-handler")
+
+    @classmethod
+    def take(cls) -> Worker:
+        try:
+            return _idle.pop()
+        except IndexError:
+            return cls()
+
+    def give_back(self) -> None:
+        _idle.append(self)
+
+    def submit(self, run: Run, task: Callable[[], None]) -> None:
+        own = contextvars.copy_context()
+        own.run(context.set, run)
+        self._tasks.put(lambda: own.run(task))
+
+    def wait_for(self, coroutine: Coroutine[Any, Any, Value]) -> Value:
+        """From this worker's thread: runs a coroutine on the loop, in the operation's context."""
+        import asyncio
+
+        awaited = self._awaited = asyncio.run_coroutine_threadsafe(_caught(coroutine), _event_loop())
+        value, error = awaited.result()
+        self._awaited = None
+        if error:
+            raise error
+        return value  # type: ignore[return-value]
+
+    def abandon(self) -> None:
+        """Stops a handler that is past its time, as far as Python can."""
+        global _loop
+        awaited, stuck = self._awaited, _loop
+        _interrupt(self._thread)
+        if awaited and stuck:
+            awaited.cancel()
+            answered = threading.Event()
+            stuck[0].call_soon_threadsafe(answered.set)
+            if not answered.wait(_LOOP_ANSWERS_WITHIN):
+                _loop = None
+                _interrupt(stuck[1])
+
+    def _serve(self) -> None:
+        try:
+            while True:
+                self._tasks.get()()
+        except SystemExit:
+            return
+
+
+def is_on_loop() -> bool:
+    return _loop is not None and threading.current_thread() is _loop[1]
+
+
+async def _caught(coroutine: Coroutine[Any, Any, Value]) -> tuple[Value | None, BaseException | None]:
+    """A `SystemExit` would otherwise stop the loop, and never reach the waiting thread."""
+    try:
+        return await coroutine, None
+    except BaseException as error:
+        return None, error
+
+
+def _event_loop() -> AbstractEventLoop:
+    global _loop
+    import asyncio
+
+    with _starting_loop:
+        if _loop is None:
+            # Other loops, such as uvloop and the default on Windows, bypass `socket.socket`.
+            loop = asyncio.SelectorEventLoop()
+            _loop = (loop, _start_thread(lambda: _keep_running(loop), "parity-loop"))
+        return _loop[0]
+
+
+def _keep_running(loop: AbstractEventLoop) -> None:
+    while True:
+        try:
+            loop.run_forever()
+        except BaseException:
+            if not is_on_loop():
+                return
+            for run in running[:]:
+                run.crash("a task tried to exit the process", traceback.format_exc())
+
+
+def _start_thread(target: Callable[[], None], name: str) -> threading.Thread:
+    thread = threading.Thread(target=target, name=name, daemon=True)
+    # It serves every operation, so it must not be traced to the one that needed it first.
+    untraced = contextvars.Context()
+    untraced.run(context.set, None)
+    untraced.run(thread.start)
+    return thread
+
+
+def _interrupt(thread: threading.Thread) -> None:
+    import ctypes
+
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+        ctypes.c_ulong(thread.ident or 0), ctypes.py_object(SystemExit)
+    )

@@ -1,0 +1,104 @@
+"""A half: one language's client factory and handlers."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from typing import Any, Generic, Literal, TypeVar
+
+from ._native import ParityError
+
+Client = TypeVar("Client")
+
+
+class Context:
+    """A handler's third argument."""
+
+    def __init__(self, operation: str, config: dict[str, Any]) -> None:
+        self.operation = operation
+        self.config = config
+
+
+class Half(Generic[Client]):
+    """The Python side of the gate. Each of its functions may be async.
+
+    Args:
+        client: Builds a fresh client for each operation, from its own copy of `config`.
+        handlers: By name, a function of `(client, input)` or `(client, input, context)` that makes
+            the SDK call. It may return a value, or a stream to be collected.
+        name: The name in reports, `known` and `$$by_half`.
+        error: Turns what the SDK raised into JSON, for `expect.error`. Default `{"message": …}`.
+        close: Runs after the handler. What it sends belongs to the operation.
+        unsupported: Capabilities that this SDK lacks, each with its reason.
+        supports: Capabilities that this SDK claims.
+        urls: `"rewrite"` points each `*_url` in `config` at the loopback, for a client with
+            sockets of its own.
+    """
+
+    def __init__(
+        self,
+        client: Callable[[dict[str, Any]], Client | Awaitable[Client]],
+        handlers: Mapping[str, Callable[[Client, Any], object] | Callable[[Client, Any, Context], object]],
+        *,
+        name: str = "python",
+        error: Callable[[Any], object] | None = None,
+        close: Callable[[Client], object] | None = None,
+        unsupported: Mapping[str, str] | None = None,
+        supports: Iterable[str] = (),
+        urls: Literal["steer", "rewrite"] = "steer",
+    ) -> None:
+        _demand(callable(client), "`client` must be a function from the config to a client")
+        _demand(isinstance(handlers, Mapping), "`handlers` must be a dict of functions")
+        for key, handler in handlers.items():
+            _demand(isinstance(key, str) and callable(handler), f"the handler `{key}` is not a function")
+        for key, function in [("error", error), ("close", close)]:
+            _demand(function is None or callable(function), f"`{key}` must be a function")
+        _demand(isinstance(name, str) and name != "", "`name` must be a string")
+        unsupported = {} if unsupported is None else unsupported
+        _demand(
+            isinstance(unsupported, Mapping) and all(isinstance(why, str) for why in unsupported.values()),
+            '`unsupported` must give a reason for each capability, as in {"streaming": "why not"}',
+        )
+        _demand(not isinstance(supports, str), "`supports` must be a list of capabilities")
+        _demand(urls in ("steer", "rewrite"), '`urls` must be "steer" or "rewrite"')
+        self.client = client
+        self.handlers = dict(handlers)
+        self.name = name
+        self.error = error
+        self.close = close
+        self.unsupported = dict(unsupported)
+        self.supports = list(supports)
+        self.urls = urls
+        caller = sys._getframe(1)
+        # `Half[Client](...)` is called through a frame of `typing`.
+        if caller.f_globals.get("__name__") == "typing" and caller.f_back:
+            caller = caller.f_back
+        self._file = caller.f_code.co_filename
+        self._globals = caller.f_globals
+
+    def tests(self, fixtures: str | os.PathLike[str]) -> Callable[..., None]:
+        """A pytest function with a case for each operation, and a last one for the half as a whole.
+
+        Assign it to a name that starts with `test_`. A relative path starts from the current folder,
+        or else from the calling file's.
+        """
+        from ._pytest import make_test
+
+        beside_caller = os.path.join(os.path.dirname(sys._getframe(1).f_code.co_filename), fixtures)
+        is_beside = not os.path.exists(fixtures) and os.path.exists(beside_caller)
+        return make_test(self, beside_caller if is_beside else os.fspath(fixtures))
+
+    def _profile(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "handlers": list(self.handlers),
+            "unsupported": self.unsupported,
+            "supports": self.supports,
+            "guarded": True,
+        }
+
+
+def _demand(holds: bool, message: str) -> None:
+    if not holds:
+        raise ParityError(f"this half cannot be used: {message}")

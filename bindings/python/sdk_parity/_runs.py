@@ -1,0 +1,71 @@
+"""Which operation the code that is running now belongs to."""
+
+from __future__ import annotations
+
+import contextvars
+import threading
+
+from ._calls import call, dumps
+
+
+class Run:
+    """One run of one operation."""
+
+    def __init__(self, id: int) -> None:
+        self.id = id
+        self.outcome: str | None = None
+        """The members of its `done` message that say how it ended, as JSON text."""
+        self._ended = threading.Lock()
+        self._ended.acquire()
+
+    def end(self, outcome: str) -> bool:
+        """Sets the outcome, unless there is one already."""
+        with _ending:
+            if self.outcome is not None:
+                return False
+            self.outcome = outcome
+        self._ended.release()
+        return True
+
+    def wait(self, seconds: float) -> bool:
+        return self._ended.acquire(timeout=seconds)
+
+    def crash(self, message: str, stack: str) -> None:
+        """Ends the operation as a crash, or reports one if it has ended."""
+        if not self.end(crash(message, stack)):
+            call("crash_late", [self.id, message, stack])
+
+
+class Aftermath:
+    """While the half only waits for late requests, the last run is blamed for untraced ones."""
+
+    last: Run | None = None
+    is_watched = False
+
+
+_ending = threading.Lock()
+context: contextvars.ContextVar[Run | None] = contextvars.ContextVar("sdk_parity_run")
+running: list[Run] = []
+
+
+def crash(message: str, stack: str) -> str:
+    return f'"crash":{dumps({"message": message, "stack": stack})}'
+
+
+def traced_run() -> Run | None:
+    """The run that this task or thread works for, whether or not it has ended."""
+    run: Run | None = context.get(getattr(threading.current_thread(), "_sdk_parity_run", None))
+    return run
+
+
+def current_run() -> Run | None:
+    """The traced run, or else the only one that it can be. None outside operations, or among several."""
+    candidates = running[:2] or ([Aftermath.last] if Aftermath.last and Aftermath.is_watched else [])
+    return traced_run() or (candidates[0] if len(candidates) == 1 else None)
+
+
+def report_untraceable(what: str) -> None:
+    """Fails every running operation, since none can be singled out."""
+    why = "several operations are running, and it belongs to none of them"
+    for run in running[:]:
+        call("escape", [run.id, f"{what} was refused: {why}"])

@@ -1,0 +1,138 @@
+"""The socket hook. Every HTTP client in pure Python ends in `socket.socket`, so this one place steers
+connections to the loopback and refuses the rest."""
+
+import _socket
+import errno
+import os
+import socket
+import threading
+import weakref
+from collections.abc import Callable
+from typing import Any
+
+from ._calls import call
+from ._patching import hook_into
+from ._runs import Run, current_run, report_untraceable, running, traced_run
+
+LOOPBACK = "127.0.0.1"
+_INTERNET = (socket.AF_INET, socket.AF_INET6)
+
+# A name is "resolved" to an address of its own in the loopback range, from which `connect` reads the
+# name back. So no DNS query is made, and a client that slips past `connect` stays on this machine.
+_addresses: dict[str, str] = {}
+_hosts: dict[str, str] = {}
+_naming = threading.Lock()
+_openers: dict[int, Run] = {}
+"""By loopback port, the run that it was opened for."""
+_adopted: set[tuple[int, int]] = set()
+_pairs: "weakref.WeakSet[socket.socket]" = weakref.WeakSet()
+_pairing = threading.local()
+
+
+def install() -> None:
+    # `socket.getaddrinfo` looks this up on each call, so a client that imported that by name is covered.
+    hook_into(_socket, "getaddrinfo", _getaddrinfo)
+    hook_into(socket, "gethostbyname", _gethostbyname)
+    hook_into(socket, "socketpair", _socketpair)
+    hook_into(socket.socket, "connect", _connect)
+    hook_into(socket.socket, "connect_ex", _connect_ex)
+    for name in ("send", "sendall", "sendmsg"):
+        if hasattr(socket.socket, name):
+            hook_into(socket.socket, name, hooked_send)
+
+
+def is_active() -> bool:
+    return bool(running or current_run())
+
+
+def _stand_in(host: str | bytes) -> str:
+    name = (host if isinstance(host, bytes) else host.encode("idna")).decode("latin-1")
+    with _naming:
+        if name not in _addresses and name not in _hosts:
+            number = len(_addresses)
+            _addresses[name] = f"127.{77 + number // 62500}.{number // 250 % 250}.{1 + number % 250}"
+            _hosts[_addresses[name]] = name
+    return _addresses.get(name, name)
+
+
+def _getaddrinfo(
+    resolve: Callable[..., Any], host: Any, port: Any, family: int = 0, *rest: Any, **named: Any
+) -> Any:
+    is_for_listening = len(rest) > 2 and rest[2] & socket.AI_PASSIVE
+    if not host or host == LOOPBACK or is_for_listening or not is_active():
+        return resolve(host, port, family, *rest, **named)
+    return resolve(_stand_in(host), port, socket.AF_INET, *rest[:2])
+
+
+def _gethostbyname(resolve: Callable[[str], str], host: str) -> str:
+    return _stand_in(host) if host and host != LOOPBACK and is_active() else resolve(host)
+
+
+def _socketpair(make: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """On Windows a pair is a TCP connection, and every event loop makes one."""
+    _pairing.is_under_way = True
+    try:
+        pair = make(*args, **kwargs)
+    finally:
+        _pairing.is_under_way = False
+    _pairs.update(pair)
+    return pair
+
+
+def _connect(connect: Callable[..., None], sock: socket.socket, address: Any) -> None:
+    connect(sock, _steer(sock, address))
+
+
+def _connect_ex(connect: Callable[..., int], sock: socket.socket, address: Any) -> int:
+    try:
+        return connect(sock, _steer(sock, address))
+    except ConnectionRefusedError:
+        return errno.ECONNREFUSED
+
+
+def _steer(sock: socket.socket, address: Any) -> Any:
+    if not is_active() or sock.type != socket.SOCK_STREAM or getattr(_pairing, "is_under_way", False):
+        return address
+    if sock.family not in _INTERNET:
+        # Test runners talk to their parents through such sockets.
+        if run := traced_run():
+            call("escape", [run.id, f"a connection to the socket {address!r} was refused"])
+            raise _refusal(repr(address))
+        return address
+    name = os.fsdecode(address[0])
+    host, port = _hosts.get(name, name or "localhost"), address[1]
+    if not (run := current_run()):
+        report_untraceable(f"a connection to {host}:{port}")
+    elif local_port := call("route", [run.id, host, port]):
+        _openers[local_port] = run
+        return (LOOPBACK if sock.family == socket.AF_INET else f"::ffff:{LOOPBACK}", local_port)
+    raise _refusal(f"{host}:{port}")
+
+
+def _refusal(place: str) -> ConnectionRefusedError:
+    return ConnectionRefusedError(errno.ECONNREFUSED, f"sdk-parity refused a connection to {place}")
+
+
+def hooked_send(send: Callable[..., Any], sock: socket.socket, *args: Any, **kwargs: Any) -> Any:
+    if (run := current_run()) and sock.family in _INTERNET and sock.type == socket.SOCK_STREAM:
+        _credit(run, sock)
+    return send(sock, *args, **kwargs)
+
+
+def _credit(run: Run, sock: socket.socket) -> None:
+    """Pools share connections, so it is the writer who owns a request, and not whoever connected."""
+    try:
+        host, port = sock.getpeername()[:2]
+    except OSError:
+        return
+    opener = _openers.get(port) if host.endswith(LOOPBACK) else None
+    if opener is None:
+        if traced_run() and sock not in _pairs:
+            why = "that connection was opened outside the operation"
+            call("escape", [run.id, f"a write to {host}:{port} was refused: {why}"])
+            raise _refusal(f"{host}:{port}")
+    elif opener is not run or _adopted:
+        link = (port, sock.getsockname()[1])
+        if opener is not run or link in _adopted:
+            _adopted.add(link)
+            call("adopt", [run.id, *link])
