@@ -21,7 +21,8 @@ async function loadHalf(file: string, name: string): Promise<Half> {
   if (/\.[cm]?ts$/.test(file)) {
     process.setSourceMapsEnabled(true);
     require("tsx/cjs/api").register();
-    require("tsx/esm/api").register();
+    // Imported, since the CommonJS build of this module cannot find its own hook.
+    (await import("tsx/esm/api")).register();
   }
   const module: FixtureValue = await import(pathToFileURL(file).href);
   // What was compiled to CommonJS has all its exports under `default`.
