@@ -10,7 +10,7 @@ export PYO3_BUILD_EXTENSION_MODULE := 1
 export PYO3_NO_PYTHON := 1
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find parity bindings -type f -not -path '*/tests/*' \
-	\( -path 'parity/*/src/*' -o -name '*.rs' -o -name Cargo.toml \))
+	\( -path 'parity/*/src/*' -o -path '*/templates/*' -o -name '*.rs' -o -name Cargo.toml \))
 NODE_SOURCES := package.json bindings/node/tsconfig.json $(wildcard bindings/node/src/*.ts)
 EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.txt)
 # Each package.json or requirements.txt has a stamp that says it is installed.

@@ -1,7 +1,7 @@
 //! The table of commands.
 
 use crate::Finished;
-use crate::commands::{run, schema};
+use crate::commands::{completions, init, report, run, schema, stubs};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -9,6 +9,7 @@ use clap::{Parser, Subcommand};
 #[command(about = "One fixtures file judges the SDKs of every language")]
 #[command(after_help = "\
 Examples:
+  parity init                                write a small working project
   parity run                                 run the gate that parity.toml describes
   parity run --only 'search*' --half python  run a part of it
 
@@ -20,14 +21,22 @@ pub struct Parity {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Init(init::Arguments),
     Run(run::Arguments),
+    Stubs(stubs::Arguments),
+    Report(report::Arguments),
     Schema(schema::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Command {
     pub fn execute(self) -> Finished {
         match self {
+            Command::Init(arguments) => init::execute(&arguments),
             Command::Run(arguments) => run::execute(&arguments),
+            Command::Stubs(arguments) => stubs::execute(&arguments),
+            Command::Report(arguments) => report::execute(&arguments),
+            Command::Completions(arguments) => completions::execute(&arguments),
             Command::Schema(arguments) => schema::execute(&arguments),
         }
     }

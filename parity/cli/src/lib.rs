@@ -4,10 +4,12 @@
 mod arguments;
 mod commands;
 mod config;
+mod gate;
 mod half;
 mod output;
 mod project;
 mod render;
+mod watch;
 
 use clap::Parser;
 use sdk_parity_core::source::LoadError;

@@ -37,8 +37,10 @@ pub struct Project {
     pub only: Vec<String>,
     /// May be empty; [`Project::launch`] refuses that.
     pub halves: Vec<HalfSpec>,
-    /// False where `--half NAME` picked some of the configured halves.
-    pub has_every_half: bool,
+    /// The configured halves that were not picked.
+    pub left_out: Vec<String>,
+    /// Whether `--half NAME` picked only some of the configured halves.
+    pub is_narrowed: bool,
     /// The arguments that name these fixtures again.
     located_by: String,
 }
@@ -61,13 +63,24 @@ impl Project {
             check_half_names(&fixtures, config, &halves)?;
         }
         let is_run = |spec: &HalfSpec| halves.iter().any(|half| half.name == spec.name);
-        let has_every_half = config.iter().flat_map(|config| &config.halves).all(|half| is_run(&half.spec));
+        let configured = config.iter().flat_map(|config| &config.halves).map(|half| &half.spec);
+        let left_out: Vec<String> =
+            configured.filter(|spec| !is_run(spec)).map(HalfSpec::default_name).collect();
+        let is_narrowed = !selection.halves.is_empty() && !left_out.is_empty();
         let word = |path: &PathBuf| shell_word(&path.to_string_lossy()).into_owned();
         let located_by = (selection.fixtures.iter().map(|path| format!(" {}", word(path))))
             .chain(selection.config.iter().map(|path| format!(" --config {}", word(path))))
             .collect();
         let selected = select(&fixtures, &selection.only)?;
-        Ok(Project { fixtures, selected, only: selection.only.clone(), halves, has_every_half, located_by })
+        Ok(Project {
+            fixtures,
+            selected,
+            only: selection.only.clone(),
+            halves,
+            left_out,
+            is_narrowed,
+            located_by,
+        })
     }
 
     pub fn operations(&self) -> impl Iterator<Item = (usize, &Operation)> {

@@ -1,4 +1,8 @@
 //! One module for each command, with its `Arguments` and its `execute`.
 
+pub mod completions;
+pub mod init;
+pub mod report;
 pub mod run;
 pub mod schema;
+pub mod stubs;

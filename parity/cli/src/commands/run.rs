@@ -1,13 +1,17 @@
 //! `parity run`: every operation in every half, judged against the fixtures.
 
+use crate::gate::Gate;
 use crate::half::{HalfSpec, Session, side_by_side};
 use crate::project::{Project, Selection};
 use crate::render::Rendering;
-use crate::{Finished, Unusable, output};
+use crate::{Finished, Unusable, output, watch};
 use indicatif::ProgressBar;
+use sdk_parity_core::fixture::Operation;
 use sdk_parity_core::judge;
-use sdk_parity_core::report::{Code, HalfSummary, Mismatch, Report, Row, Status};
-use std::collections::{BTreeSet, HashMap};
+use sdk_parity_core::mask::Mask;
+use sdk_parity_core::observation::{Observation, Request};
+use sdk_parity_core::report::{Code, HalfSummary, Mismatch, Report, Row, Shard, Status};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// Run every operation in every half, and judge what each sent and returned
 #[derive(clap::Args)]
@@ -15,16 +19,45 @@ use std::collections::{BTreeSet, HashMap};
 Examples:
   parity run
   parity run fixtures.json --half half.ts --half half.py
-  parity run --only 'search*' --half python --format json")]
+  parity run --only 'search*' --half python --watch
+  parity run --strict --baseline released.json --output report.html
+  parity run --shard 2/3 --output shard-2.json")]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
+    #[command(flatten)]
+    gate: Gate,
+    /// Run part I of N, for `parity report` to merge
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Run again whenever the fixtures or a source file change
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     rendering: Rendering,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
-    let report = run(&Project::open(&arguments.selection)?)?;
+    if arguments.watch {
+        watch::forever(&arguments.selection, &arguments.rendering.files(), || execute_once(arguments));
+    }
+    execute_once(arguments)
+}
+
+fn execute_once(arguments: &Arguments) -> Finished {
+    let mut project = Project::open(&arguments.selection)?;
+    let baseline = arguments.gate.baseline()?;
+    if let Some(shard) = arguments.shard {
+        project.selected = shard.share(project.selected);
+    }
+    let mut report = Report { shard: arguments.shard, ..run(&project)? };
+    let in_file: HashSet<&String> =
+        project.fixtures.operations.iter().map(|operation| &operation.name).collect();
+    let picked: HashSet<&String> = project.operations().map(|(_, operation)| &operation.name).collect();
+    arguments.gate.apply(&mut report, baseline.as_ref(), |row| {
+        project.left_out.contains(&row.half)
+            || (in_file.contains(&row.operation) && !picked.contains(&row.operation))
+    });
     arguments.rendering.emit(&report)?;
     Ok(report.ok)
 }
@@ -39,7 +72,8 @@ pub fn run(project: &Project) -> Result<Report, Unusable> {
         side_by_side(sessions, |session| run_half(project, session, &progress)).into_iter().unzip();
     progress.finish_and_clear();
     let mut rows: Vec<Row> = rows.into_iter().flatten().collect();
-    if project.has_every_half {
+    // A half that was not picked may well run what these do not.
+    if !project.is_narrowed {
         fail_what_no_half_runs(&mut rows);
     }
     Ok(Report { only: project.only.clone(), ..Report::new(fixtures, halves, rows) })
@@ -53,7 +87,10 @@ fn run_half(project: &Project, mut session: Session, progress: &ProgressBar) -> 
         rows.push(session.preempt(fixtures, index).unwrap_or_else(|| {
             let (id, observation) = session.observe(operation);
             row_of_run.insert(id, rows.len());
-            judge::verdict(fixtures, index, &session.profile.name, &observation)
+            let row = judge::verdict(fixtures, index, &session.profile.name, &observation);
+            let requests =
+                if row.status == Status::Pass { Vec::new() } else { request_lines(operation, &observation) };
+            Row { requests, ..row }
         }));
         progress.inc(1);
     }
@@ -70,6 +107,13 @@ fn run_half(project: &Project, mut session: Session, progress: &ProgressBar) -> 
     }
     label(&mut rows, project, &session.spec, &summary.name);
     (summary, rows)
+}
+
+fn request_lines(operation: &Operation, observation: &Observation) -> Vec<String> {
+    let mask = Mask::of(&operation.config);
+    let mut lines: Vec<String> = observation.traffic.requests.iter().map(Request::line).collect();
+    lines.iter_mut().for_each(|line| mask.text(line));
+    lines
 }
 
 fn label(rows: &mut [Row], project: &Project, spec: &HalfSpec, name: &str) {

@@ -34,11 +34,7 @@ pub fn render(report: &Report, paint: Paint, verbose: bool) -> String {
             paint.dim(&format!("not guarded against requests to other hosts: {}", unguarded.join(", ")))
         );
     }
-    let summary = format!(
-        "{}{}",
-        report.summary,
-        if report.strict && !report.ok { " (strict: only passes count)" } else { "" }
-    );
+    let summary = super::summary(report);
     _ = writeln!(text, "\n{}", paint.status(if report.ok { Status::Pass } else { Status::Fail }, &summary));
     text
 }
@@ -54,8 +50,8 @@ fn table(report: &Report, paint: Paint, verbose: bool) -> String {
     let name_width = lines.iter().map(|rows| name(rows).width()).max().unwrap_or(0).max("operation".len());
     let pad = |text: &str, width: usize| format!("{text}{}", " ".repeat(width.saturating_sub(text.width())));
     let column = |half: &str| printable(half).width().max("unsupported".len());
-    let heads: Vec<String> =
-        report.halves.iter().map(|half| pad(&printable(&half.name), column(&half.name))).collect();
+    let halves = super::columns(report);
+    let heads: Vec<String> = halves.iter().map(|half| pad(&printable(half), column(half))).collect();
     let mut text =
         paint.bold(format!("  {}  {}", pad("operation", name_width), heads.join("  ")).trim_end()) + "\n";
     for rows in &lines {
@@ -63,12 +59,12 @@ fn table(report: &Report, paint: Paint, verbose: bool) -> String {
         let mark =
             if blocked { paint.status(Status::Fail, "✗") } else { paint.status(Status::Pass, "✓") };
         let mut line = format!("{mark} {}", pad(&name(rows), name_width));
-        for half in &report.halves {
-            let status = rows.iter().filter(|row| row.half == half.name).map(|row| row.status).max();
+        for half in &halves {
+            let status = super::cell(rows, half).map(|row| row.status);
             let word = status.map_or("-".to_owned(), |status| {
                 if status == Status::Fail { "FAIL".to_owned() } else { status.to_string() }
             });
-            let padding = " ".repeat(column(&half.name) - word.len());
+            let padding = " ".repeat(column(half) - word.len());
             _ = write!(
                 line,
                 "  {}{padding}",

@@ -156,7 +156,11 @@ impl Parser<'_> {
                 b'\\' => text.push(self.escape()?),
                 b'\n' | b'\r' => return Err(error(start, "this string is not closed on its line")),
                 _ => {
-                    return Err(helped(end, "a string holds a raw control character", "write a tab as `\\t`"));
+                    return Err(helped(
+                        end,
+                        "a string holds a raw control character",
+                        "write a tab as `\\t`",
+                    ));
                 }
             }
         }

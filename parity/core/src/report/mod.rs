@@ -1,5 +1,8 @@
 //! The report: one row for each operation and half, with every mismatch as data.
 
+mod baseline;
+pub mod saved;
+
 use crate::fixture::Fixtures;
 use crate::json::Json;
 use crate::mask::Mask;
@@ -71,6 +74,9 @@ pub struct Row {
     /// Why it is known or unsupported.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Method and URL of what was sent, where the operation did not pass.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub requests: Vec<String>,
     /// The command that runs it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
@@ -143,6 +149,26 @@ impl Code {
     pub fn is_excusable(self) -> bool {
         use Code::{Body, Error, Header, Method, Query, RequestCount, Result, Url};
         matches!(self, RequestCount | Method | Url | Query | Header | Body | Result | Error)
+    }
+}
+
+impl std::str::FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
+        let read = |(index, count): (&str, &str)| {
+            Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard =
+            text.split_once('/').and_then(read).filter(|shard| (1..=shard.count).contains(&shard.index));
+        shard.ok_or("write it as I/N, with I from 1 to N")
+    }
+}
+
+impl Shard {
+    /// This shard's share. Neighbours are dealt out in turn, since they tend to cost the same.
+    pub fn share<T>(self, all: Vec<T>) -> Vec<T> {
+        all.into_iter().skip(self.index - 1).step_by(self.count).collect()
     }
 }
 
@@ -239,6 +265,7 @@ impl Row {
             index: None,
             line: None,
             reason: None,
+            requests: Vec::new(),
             rerun: None,
         }
     }
