@@ -71,7 +71,8 @@ impl Project {
         let located_by = (selection.fixtures.iter().map(|path| format!(" {}", word(path))))
             .chain(selection.config.iter().map(|path| format!(" --config {}", word(path))))
             .collect();
-        let selected = select(&fixtures, &selection.only)?;
+        let names: Vec<&str> = fixtures.operations.iter().map(|operation| operation.name.as_str()).collect();
+        let selected = select(&names, &fixtures.source.name, &selection.only)?;
         Ok(Project {
             fixtures,
             selected,
@@ -202,8 +203,9 @@ fn check_half_names(fixtures: &Fixtures, config: &Config, chosen: &[HalfSpec]) -
     Ok(())
 }
 
-fn select(fixtures: &Fixtures, patterns: &[String]) -> Result<Vec<usize>, Unusable> {
-    let names = || fixtures.operations.iter().map(|operation| operation.name.as_str());
+/// The indices of the names that `--only` picks.
+pub fn select(names: &[&str], file: &str, patterns: &[String]) -> Result<Vec<usize>, Unusable> {
+    let names = || names.iter().copied();
     let mut selected = BTreeSet::new();
     for pattern in patterns {
         // From strict to loose, so that a whole name never brings in others that hold it.
@@ -216,13 +218,9 @@ fn select(fixtures: &Fixtures, patterns: &[String]) -> Result<Vec<usize>, Unusab
             names().enumerate().filter(|(_, name)| fits(name)).map(|(index, _)| index).collect::<Vec<_>>()
         };
         selected.extend(readings.iter().map(fitting).find(|found| !found.is_empty()).ok_or_else(|| {
-            Unusable::new(format!("--only {pattern}: no operation in {} matches", fixtures.source.name))
+            Unusable::new(format!("--only {pattern}: no operation in {file} matches"))
                 .help(closest(pattern, names()).map(|near| format!("did you mean `{near}`?")))
         })?);
     }
-    Ok(if patterns.is_empty() {
-        (0..fixtures.operations.len()).collect()
-    } else {
-        selected.into_iter().collect()
-    })
+    Ok(if patterns.is_empty() { (0..names().len()).collect() } else { selected.into_iter().collect() })
 }

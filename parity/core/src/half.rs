@@ -59,21 +59,14 @@ impl Profile {
             );
             Row::apart(handler, &self.name, vec![Mismatch::new(Code::UnusedHandler, "", message)])
         });
-        let faults = self.capability_faults(fixtures);
-        let faults: Vec<_> =
-            faults.into_iter().map(|message| Mismatch::new(Code::Capability, "", message)).collect();
-        unused.chain((!faults.is_empty()).then(|| Row::apart("(capabilities)", &self.name, faults))).collect()
+        let required = fixtures.operations.iter().flat_map(|operation| &operation.requires);
+        let known = fixtures.capabilities.keys().chain(required).map(String::as_str);
+        unused.chain(self.audit_capabilities(known.chain(BUILT_IN_CAPABILITIES))).collect()
     }
 
-    fn capability_faults(&self, fixtures: &Fixtures) -> Vec<String> {
-        let required = fixtures.operations.iter().flat_map(|operation| &operation.requires);
-        let known: IndexSet<&str> = fixtures
-            .capabilities
-            .keys()
-            .chain(required)
-            .map(String::as_str)
-            .chain(BUILT_IN_CAPABILITIES)
-            .collect();
+    /// A failing row, if `supports` and `unsupported` make no sense beside the known capabilities.
+    pub fn audit_capabilities<'a>(&self, known: impl Iterator<Item = &'a str>) -> Option<Row> {
+        let known: IndexSet<&str> = known.collect();
         let mut faults = Vec::new();
         for name in
             self.unsupported.keys().chain(&self.supports).filter(|name| !known.contains(name.as_str()))
@@ -89,7 +82,9 @@ impl Profile {
                 faults.push(format!("`{name}` is unsupported with no reason"));
             }
         }
-        faults
+        let faults: Vec<_> =
+            faults.into_iter().map(|message| Mismatch::new(Code::Capability, "", message)).collect();
+        (!faults.is_empty()).then(|| Row::apart("(capabilities)", &self.name, faults))
     }
 }
 

@@ -125,7 +125,7 @@ fn label(rows: &mut [Row], project: &Project, spec: &HalfSpec, name: &str) {
     }
 }
 
-fn fail_what_no_half_runs(rows: &mut [Row]) {
+pub fn fail_what_no_half_runs(rows: &mut [Row]) {
     let ran: BTreeSet<_> =
         rows.iter().filter(|row| row.status != Status::Unsupported).map(|row| row.index).collect();
     for row in rows.iter_mut().filter(|row| !ran.contains(&row.index)) {

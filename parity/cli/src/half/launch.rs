@@ -90,16 +90,7 @@ impl HalfSpec {
                 python.args(["-m", "sdk_parity._worker"]).arg(absolute(file)?).args(export);
                 python
             }
-            Launch::Command(words) => {
-                let is_path = words[0].contains(std::path::is_separator);
-                let mut program = Command::new(if is_path {
-                    absolute(&self.folder.join(&words[0]))?
-                } else {
-                    PathBuf::from(&words[0])
-                });
-                program.args(&words[1..]);
-                program
-            }
+            Launch::Command(words) => sdk_parity_process::command(words, &self.folder)?,
         };
         if !self.folder.as_os_str().is_empty() {
             command.current_dir(&self.folder);
@@ -127,7 +118,7 @@ fn node_worker(half: &Path) -> Result<PathBuf, String> {
     }
     // Asking Node costs a second start-up, but it knows every other layout.
     let asked = Command::new("node").args(["-p", RESOLVE]).arg(real).stdin(Stdio::null()).output();
-    match asked.map_err(|error| super::process::not_started("node", &error))? {
+    match asked.map_err(|error| sdk_parity_process::not_started("node", &error))? {
         found if found.status.success() => Ok(String::from_utf8_lossy(&found.stdout).trim().into()),
         _ => Err("the package `sdk-parity` is not installed where the half lives: run `npm install --save-dev sdk-parity`".to_owned()),
     }

@@ -1,27 +1,21 @@
 //! A child process that cannot hang the command or outlive it.
 
 use parking_lot::Mutex;
-use process_wrap::std::{ChildWrapper, CommandWrap};
 use sdk_parity_core::limits::PROTOCOL_LINE_BYTES;
+use sdk_parity_process::{DRAIN, Group, Pipes, poll};
 use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Command, ExitStatus, Stdio};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Command, ExitStatus};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Once, Weak};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const LOG_BYTES: usize = 4096;
-/// How long the pipes of a process that has ended may take to run dry.
-const DRAIN: Duration = Duration::from_millis(200);
-
-type Child = Mutex<Box<dyn ChildWrapper>>;
-
-static CHILDREN: Mutex<Vec<Weak<Child>>> = Mutex::new(Vec::new());
 
 /// Dropping it kills the process, and every process that it started.
 pub struct Process {
-    child: Arc<Child>,
+    child: Group,
     stdin: Option<Sender<Vec<u8>>>,
     lines: Receiver<Vec<u8>>,
     log: Arc<Mutex<VecDeque<u8>>>,
@@ -36,54 +30,9 @@ pub enum Heard {
     Ended,
 }
 
-pub fn not_started(program: &str, error: &io::Error) -> String {
-    match error.kind() {
-        io::ErrorKind::NotFound => format!("`{program}` was not found: install it, or put it on PATH"),
-        _ => format!("`{program}` cannot be started: {error}"),
-    }
-}
-
-/// Starts a command as the leader of a group that Ctrl-C and SIGTERM will kill.
-fn spawn_group(command: Command) -> io::Result<Arc<Child>> {
-    static ON_INTERRUPT: Once = Once::new();
-    ON_INTERRUPT.call_once(|| {
-        _ = ctrlc::set_handler(|| {
-            // The lock is held to the end, so that no half is restarted meanwhile.
-            let children = CHILDREN.lock();
-            children.iter().filter_map(Weak::upgrade).for_each(|child| kill(&child));
-            std::process::exit(130);
-        });
-    });
-    let mut wrapped = CommandWrap::from(command);
-    #[cfg(unix)]
-    wrapped.wrap(process_wrap::std::ProcessGroup::leader());
-    #[cfg(windows)]
-    wrapped.wrap(process_wrap::std::JobObject);
-    let mut children = CHILDREN.lock();
-    let child = Arc::new(Mutex::new(wrapped.spawn()?));
-    children.retain(|child| child.strong_count() > 0);
-    children.push(Arc::downgrade(&child));
-    Ok(child)
-}
-
-fn kill(child: &Child) {
-    let mut child = child.lock();
-    _ = child.start_kill();
-    _ = child.wait();
-}
-
 impl Process {
-    pub fn spawn(mut command: Command) -> Result<Process, String> {
-        let program = command.get_program().to_string_lossy().into_owned();
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let child = spawn_group(command).map_err(|error| not_started(&program, &error))?;
-        let pipes = {
-            let mut child = child.lock();
-            (child.stdin().take(), child.stdout().take(), child.stderr().take())
-        };
-        let (Some(mut stdin), Some(stdout), Some(mut stderr)) = pipes else {
-            return Err(format!("`{program}` has no pipes"));
-        };
+    pub fn spawn(command: Command) -> Result<Process, String> {
+        let (child, Pipes { mut stdin, stdout, mut stderr }) = Group::spawn(command)?;
         // Each pipe has a thread, so that a process that stops reading or never stops writing blocks nothing.
         let (to_stdin, outgoing) = mpsc::channel::<Vec<u8>>();
         thread::spawn(move || outgoing.iter().try_for_each(|line| stdin.write_all(&line)));
@@ -130,7 +79,7 @@ impl Process {
     }
 
     pub fn exit_status(&self, patience: Duration) -> Option<ExitStatus> {
-        poll(patience, || self.child.lock().try_wait().ok().flatten())
+        self.child.exit_status(patience)
     }
 
     /// Adds what the process printed on stdout to its log.
@@ -140,15 +89,9 @@ impl Process {
 
     /// Kills the process, and gives the end of what it printed.
     pub fn last_words(self) -> String {
-        kill(&self.child);
+        self.child.kill();
         poll(DRAIN, || self.stderr_reader.is_finished().then_some(()));
         String::from_utf8_lossy(self.log.lock().make_contiguous()).trim().to_owned()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        kill(&self.child);
     }
 }
 
@@ -157,15 +100,4 @@ fn append(log: &Mutex<VecDeque<u8>>, bytes: &[u8]) {
     log.extend(&bytes[bytes.len().saturating_sub(LOG_BYTES)..]);
     let excess = log.len().saturating_sub(LOG_BYTES);
     log.drain(..excess);
-}
-
-fn poll<T>(patience: Duration, mut check: impl FnMut() -> Option<T>) -> Option<T> {
-    let deadline = Instant::now() + patience;
-    loop {
-        let found = check();
-        if found.is_some() || Instant::now() >= deadline {
-            return found;
-        }
-        thread::sleep(Duration::from_millis(2));
-    }
 }

@@ -51,7 +51,7 @@ pub fn counted(request: &Request, ignored: &[String], is_named: impl Fn(&str) ->
     headers
 }
 
-pub(super) fn joined(headers: &[(String, String)]) -> Object {
+pub fn joined(headers: &[(String, String)]) -> Object {
     let mut joined = Object::default();
     for (name, value) in headers {
         let append = |earlier: &mut Json| earlier.for_each_string(&mut |text| text.extend([", ", value]));

@@ -4,7 +4,7 @@ use crate::fixture::Known;
 use crate::json::pointer::covers;
 use crate::report::{Code, Mismatch};
 
-pub(super) fn excuse(known: &Known, mismatches: &mut Vec<Mismatch>) {
+pub fn excuse(known: &Known, mismatches: &mut Vec<Mismatch>) {
     for mismatch in mismatches.iter_mut().filter(|mismatch| mismatch.code.is_excusable()) {
         mismatch.known = known.at.is_empty() || known.at.iter().any(|path| covers(path, &mismatch.path));
     }

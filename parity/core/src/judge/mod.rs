@@ -2,7 +2,7 @@
 
 pub mod body;
 pub mod headers;
-mod known;
+pub mod known;
 pub mod multipart;
 pub mod near_miss;
 mod request;

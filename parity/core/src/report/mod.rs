@@ -142,6 +142,13 @@ pub enum Code {
     SecretLeak,
     Capability,
     Regression,
+    Status,
+    Frame,
+    Schema,
+    Log,
+    Exit,
+    File,
+    Generated,
 }
 
 impl Code {
@@ -149,6 +156,8 @@ impl Code {
     pub fn is_excusable(self) -> bool {
         use Code::{Body, Error, Header, Method, Query, RequestCount, Result, Url};
         matches!(self, RequestCount | Method | Url | Query | Header | Body | Result | Error)
+            || matches!(self, Code::Status | Code::Frame | Code::Schema | Code::Log)
+            || matches!(self, Code::Exit | Code::File | Code::Generated)
     }
 }
 
@@ -294,7 +303,11 @@ impl Row {
 
 impl Report {
     pub fn new(fixtures: &Fixtures, halves: Vec<HalfSummary>, results: Vec<Row>) -> Report {
-        let fixtures = FixturesFile { path: fixtures.source.name.clone(), digest: fixtures.digest() };
+        let file = FixturesFile { path: fixtures.source.name.clone(), digest: fixtures.digest() };
+        Report::on(file, halves, results)
+    }
+
+    pub fn on(fixtures: FixturesFile, halves: Vec<HalfSummary>, results: Vec<Row>) -> Report {
         let (only, summary) = (Vec::new(), Summary::default());
         let mut report = Report {
             version: FORMAT_VERSION,
