@@ -14,7 +14,11 @@ const STARS: &str = "***";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
 static URL_PARAMETER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"([?&])([A-Za-z0-9_.-]+)=([^&#\t\n\r "']+)"#).expect("a fixed regex"));
+    LazyLock::new(|| Regex::new(r#"(^|[?&])([A-Za-z0-9_.-]+)=([^&#\t\n\r "']+)"#).expect("a fixed regex"));
+
+/// A member of an object, in a body that is shown as text because it is cut short or malformed.
+static JSON_MEMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"("([A-Za-z0-9_.-]+)" ?: ?")((?:[^"\\]|\\.)+)"#).expect("a fixed regex"));
 
 pub struct Mask {
     /// Each spelling of a credential in `config`, the longest first, with what replaces it.
@@ -71,12 +75,19 @@ impl Mask {
                 *text = text.replace(spelling, label);
             }
         }
-        if text.contains('=') && text.contains(['?', '&']) {
+        if text.contains('=') {
             let parameter = |found: &Captures| match is_credential_name(&found[2]) {
                 true => format!("{}{}={}", &found[1], &found[2], self.hidden(&found[3])),
                 false => found[0].to_owned(),
             };
             *text = URL_PARAMETER.replace_all(text, parameter).into_owned();
+        }
+        if text.contains('"') {
+            let member = |found: &Captures| match is_credential_name(&found[2]) {
+                true => format!("{}{}", &found[1], self.hidden(&found[3])),
+                false => found[0].to_owned(),
+            };
+            *text = JSON_MEMBER.replace_all(text, member).into_owned();
         }
     }
 
@@ -91,8 +102,8 @@ impl Mask {
             Json::Array(items) => items.iter_mut().for_each(|item| self.value(item, is_credential)),
             Json::Object(entries) => {
                 for (key, item) in entries {
-                    let wraps_value = matches!(key.as_str(), "$$optional" | "$$literal" | "$$unordered");
-                    self.value(item, (is_credential && wraps_value) || is_credential_name(key));
+                    let is_label = matches!(key.as_str(), "$$type" | "$$regex" | "$$capture" | "$$ref" | "reason");
+                    self.value(item, (is_credential && !is_label) || is_credential_name(key));
                 }
             }
             _ => {}
@@ -131,6 +142,7 @@ fn collect(config: &Json, spellings: &mut Vec<(String, String)>) {
                         .map(|(text, how)| (text, format!("{STARS}{key}({how})"))),
                 );
             }
+            Json::Array(items) => items.iter().for_each(|item| collect(item, spellings)),
             _ => collect(value, spellings),
         }
     }

@@ -134,7 +134,7 @@ impl Pattern {
             Pattern::Range(low, high) => {
                 ("$$range", [low, high].into_iter().cloned().map(Json::Number).collect())
             }
-            Pattern::Partial(fields) => ("$$partial", object(fields)),
+            Pattern::Partial(fields) => ("$$partial", Pattern::Object(fields.clone()).to_json()),
             Pattern::Unordered(items) => ("$$unordered", list(items)),
             Pattern::Each(inner) => ("$$each", inner.to_json()),
             Pattern::Capture(name) => ("$$capture", name.as_str().into()),

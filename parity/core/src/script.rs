@@ -38,6 +38,8 @@ pub enum Payload {
 pub struct Player {
     script: Script,
     used: Vec<bool>,
+    /// For each exchange, how many matchers its wire has.
+    looseness: Vec<usize>,
     /// The first exchange that is not used yet.
     next: usize,
     extra: usize,
@@ -81,6 +83,7 @@ impl Player {
     pub fn new(script: Script) -> Player {
         Player {
             used: vec![false; script.exchanges.len()],
+            looseness: script.exchanges.iter().map(looseness).collect(),
             script,
             next: 0,
             extra: 0,
@@ -124,14 +127,16 @@ impl Player {
         })
     }
 
-    /// The next exchange; within `any_order`, the first of those that the request is closest to.
+    /// The next exchange; within `any_order`, the strictest of those that the request is closest to.
     fn choose(&self, request: &Request) -> Option<usize> {
         let exchanges = &self.script.exchanges;
         let group = exchanges.get(self.next).filter(|exchange| !exchange.is_refused())?.group;
-        let open: Vec<usize> = (self.next..exchanges.len())
+        let mut open: Vec<usize> = (self.next..exchanges.len())
             .take_while(|index| exchanges[*index].group == group)
             .filter(|index| !self.used[*index])
             .collect();
+        // A loose wire must not use up a request that is the only one to fit a stricter wire.
+        open.sort_by_key(|index| self.looseness[*index]);
         let mut best = (usize::MAX, self.next);
         for index in open.iter().copied().filter(|_| open.len() > 1) {
             let distance = exchanges[index].wire.as_ref().map_or(0, |wire| {
@@ -175,6 +180,17 @@ impl Response {
     pub fn has_header(&self, name: &str) -> bool {
         self.headers.iter().any(|(own, _)| own.eq_ignore_ascii_case(name))
     }
+}
+
+fn looseness(exchange: &Exchange) -> usize {
+    let Some(wire) = &exchange.wire else { return usize::MAX };
+    let mut matchers = 0;
+    for pattern in wire.patterns() {
+        pattern.walk(&mut |inner| {
+            matchers += usize::from(!matches!(inner, Pattern::Scalar(_) | Pattern::Array(_) | Pattern::Object(_)));
+        });
+    }
+    matchers
 }
 
 fn render(reply: &Reply, captures: &Map<Json>) -> Option<Response> {

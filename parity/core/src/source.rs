@@ -1,5 +1,6 @@
 //! A text file as people save it, and errors that point into it.
 
+use crate::json::outline::{Child, Index};
 use crate::limits::{FILE_BYTES, mebibytes};
 use crate::text::printable;
 use std::fmt;
@@ -14,6 +15,7 @@ pub struct Source {
     pub text: String,
     pub encoding: Encoding,
     line_starts: OnceLock<Vec<usize>>,
+    outline: Index,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +45,7 @@ pub struct LoadError {
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
         let encoding = Encoding::Utf8 { mark: false };
-        Source { name: name.into(), text: text.into(), encoding, line_starts: OnceLock::new() }
+        Source { name: name.into(), text: text.into(), encoding, line_starts: OnceLock::new(), outline: Index::default() }
     }
 
     pub fn read(path: &Path) -> Result<Source, LoadError> {
@@ -92,6 +94,11 @@ impl Source {
                 Err(error.with_help("save the file as UTF-8"))
             }
         }
+    }
+
+    /// Follows `steps` from the JSON value at `offset`, as `outline::descend` does.
+    pub(crate) fn descend(&self, offset: usize, steps: &[String]) -> Option<(Child, usize)> {
+        self.outline.descend(&self.text, offset, steps)
     }
 
     pub fn position(&self, offset: usize) -> Position {

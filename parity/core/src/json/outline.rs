@@ -1,7 +1,15 @@
 //! Where values stand in a text that has already parsed. Places are found when an error needs
 //! them, so that values carry none.
 
+use super::Map;
 use super::parse::{Dialect, Parser};
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+/// Matchers that only wrap a value.
+const WRAPPERS: [&str; 3] = ["$$partial", "$$optional", "$$literal"];
+/// A shorter value is quicker to read again than to remember.
+const REMEMBERED_BYTES: usize = 2048;
 
 /// One member of an object, or one element of an array with its index as the key.
 #[derive(Clone, Debug)]
@@ -38,12 +46,43 @@ pub fn children(text: &str, offset: usize) -> impl Iterator<Item = Child> {
 /// Follows `steps` from the value at `offset` as far as they exist, looking through matchers that
 /// only wrap a value. Gives the last child reached and the number of steps taken.
 pub fn descend<S: AsRef<str>>(text: &str, offset: usize, steps: &[S]) -> Option<(Child, usize)> {
-    const WRAPPERS: [&str; 3] = ["$$partial", "$$optional", "$$literal"];
+    walk(offset, steps, |offset, step| {
+        children(text, offset).find(|child| child.key == step || WRAPPERS.contains(&child.key.as_str()))
+    })
+}
+
+/// The children of one text's large values, so that finding every row of a table reads it once.
+#[derive(Debug, Default)]
+pub(crate) struct Index(Mutex<HashMap<usize, Map<Child>>>);
+
+impl Index {
+    /// As [`descend`].
+    pub fn descend(&self, text: &str, offset: usize, steps: &[String]) -> Option<(Child, usize)> {
+        let mut large = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        walk(offset, steps, |offset, step| {
+            let pick = |all: &Map<Child>| [step].iter().chain(&WRAPPERS).find_map(|key| all.get(*key)).cloned();
+            if let Some(all) = large.get(&offset) {
+                return pick(all);
+            }
+            let all: Map<Child> = children(text, offset).map(|child| (child.key.clone(), child)).collect();
+            let picked = pick(&all);
+            if all.last().is_some_and(|(_, last)| last.end - offset > REMEMBERED_BYTES) {
+                large.insert(offset, all);
+            }
+            picked
+        })
+    }
+}
+
+fn walk<S: AsRef<str>>(
+    offset: usize,
+    steps: &[S],
+    mut child_for: impl FnMut(usize, &str) -> Option<Child>,
+) -> Option<(Child, usize)> {
     let mut reached: Option<(Child, usize)> = None;
     let (mut offset, mut taken) = (offset, 0);
     while let Some(step) = steps.get(taken).map(AsRef::as_ref) {
-        let leads_on = |child: &Child| child.key == step || WRAPPERS.contains(&child.key.as_str());
-        let Some(child) = children(text, offset).find(leads_on) else { break };
+        let Some(child) = child_for(offset, step) else { break };
         offset = child.start;
         if child.key == step {
             taken += 1;

@@ -54,6 +54,7 @@ fn compare_bytes(
             return Ok(());
         }
         Body::Json(_) | Body::Keys(_) if bytes.is_empty() => None,
+        _ if bytes.is_empty() && matches!(wanted, Pattern::Any | Pattern::Capture(_)) => None,
         Body::Text(_) => Some(text(bytes)?.into()),
         Body::Base64(_) => Some(to_base64(bytes).into()),
         Body::Lines(_) => Some(lines(bytes)?),
@@ -111,25 +112,38 @@ fn unpack(coding: &str, packed: &[u8]) -> Result<Vec<u8>, String> {
         format!("the body is not {coding}, as `content-encoding` says: {error}")
     };
     let mut unpacked = Vec::new();
-    let mut rest = packed;
-    // gzip and zstd may hold several members, and whatever follows the last must not go unseen.
-    while !rest.is_empty() {
-        let mut decoder: Box<dyn Read> = match coding {
-            "gzip" | "x-gzip" => Box::new(flate2::bufread::GzDecoder::new(&mut rest)),
-            "deflate" => Box::new(flate2::bufread::ZlibDecoder::new(&mut rest)),
-            "br" => Box::new(brotli_decompressor::Decompressor::new(&mut rest, 1 << 16)),
-            "zstd" => {
-                Box::new(ruzstd::decoding::StreamingDecoder::new(&mut rest).map_err(|error| broken(&error))?)
-            }
-            _ => return Err(format!("`content-encoding: {coding}` is none of gzip, deflate, br and zstd")),
-        };
+    let mut drain = |decoder: &mut dyn Read| {
         let room = (UNPACKED_BYTES + 1 - unpacked.len()) as u64;
-        decoder.by_ref().take(room).read_to_end(&mut unpacked).map_err(|error| broken(&error))?;
+        decoder.take(room).read_to_end(&mut unpacked).map_err(|error| broken(&error))?;
         if unpacked.len() > UNPACKED_BYTES {
             return Err(format!("the body unpacks to more than the limit of {}", mebibytes(UNPACKED_BYTES)));
         }
+        Ok(())
+    };
+    let mut rest = packed;
+    match coding {
+        "gzip" | "x-gzip" => drain(&mut flate2::bufread::MultiGzDecoder::new(&mut rest))?,
+        "deflate" => drain(&mut flate2::bufread::ZlibDecoder::new(&mut rest))?,
+        "br" => {
+            let mut decoder = brotli_decompressor::Decompressor::new(&mut rest, 1 << 16);
+            drain(&mut decoder)?;
+            // It reads ahead, and owns up to bytes after its stream only when asked again.
+            drain(&mut decoder)?;
+        }
+        "zstd" => {
+            while !rest.is_empty() {
+                let mut frame =
+                    ruzstd::decoding::StreamingDecoder::new(&mut rest).map_err(|error| broken(&error))?;
+                drain(&mut frame)?;
+                let stated = frame.decoder.get_checksum_from_data();
+                if stated.is_some() && stated != frame.decoder.get_calculated_checksum() {
+                    return Err(broken(&"its checksum is wrong"));
+                }
+            }
+        }
+        _ => return Err(format!("`content-encoding: {coding}` is none of gzip, deflate, br and zstd")),
     }
-    Ok(unpacked)
+    if rest.is_empty() { Ok(unpacked) } else { Err(broken(&"bytes follow its end")) }
 }
 
 /// A body for a message: a small one as JSON if it is that, or else its start as text.

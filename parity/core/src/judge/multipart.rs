@@ -37,11 +37,9 @@ pub fn parts<'a>(request: &Request, body: &'a [u8]) -> Result<Vec<Part<'a>>, Str
         boundary.as_ref().and_then(Json::as_str).ok_or("`content-type` names no multipart boundary")?;
     let delimiter = format!("\r\n--{boundary}");
     let finder = memmem::Finder::new(&delimiter);
-    let after_preamble = || finder.find(body).map(|at| &body[at + delimiter.len()..]);
-    let mut rest = body
-        .strip_prefix(&delimiter.as_bytes()[2..])
-        .or_else(after_preamble)
-        .ok_or("the body lacks its multipart boundary")?;
+    let Some(mut rest) = body.trim_ascii_start().strip_prefix(&delimiter.as_bytes()[2..]) else {
+        return Err("the body does not start with its multipart boundary".to_owned());
+    };
     let mut parts = Vec::new();
     while !rest.starts_with(b"--") {
         let padding = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
@@ -68,17 +66,23 @@ fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
     };
     let pairs: Vec<_> = found.iter().map(|header| (header.name.to_owned(), text(header.value))).collect();
     let mut others = headers::joined(&pairs);
-    others.shift_remove("content-length");
+    let content = &bytes[length..];
+    if others.shift_remove("content-length").is_some_and(|stated| stated != content.len().to_string().into()) {
+        return Err(format!("its `content-length` is not the {} bytes that it holds", content.len()));
+    }
     let disposition = others.shift_remove("content-disposition").unwrap_or_default();
     let (kind, mut head) = parameters(disposition.as_str().unwrap_or_default())?;
     if kind != "form-data" {
         return Err("its `content-disposition` is not `form-data`".to_owned());
     }
+    if let Some(key) = ["content_type", "headers"].iter().chain(&PART_CONTENTS).find(|key| head.contains_key(**key)) {
+        return Err(format!("its `content-disposition` has a parameter `{key}`"));
+    }
     head.extend(others.shift_remove("content-type").map(|value| ("content_type".to_owned(), value)));
     if !others.is_empty() {
         head.insert("headers".to_owned(), Json::Object(others));
     }
-    Ok(Part { head, content: &bytes[length..] })
+    Ok(Part { head, content })
 }
 
 /// Splits `kind; name=value; name="quoted"` into the kind and its parameters, names in lower case.

@@ -25,7 +25,7 @@ pub(super) fn compare(
     if !compare_url(comparison, &at("/url"), wire, request, ignore) {
         compare_query(comparison, &at("/query"), wire, request, ignore);
     }
-    let named = wire.headers.for_half(comparison.half).fields();
+    let named = present_form(&wire.headers, comparison.half).fields();
     let sent = headers::counted(request, &ignore.headers, |name| {
         named.is_some_and(|named| named.contains_key(name))
     });
@@ -77,8 +77,9 @@ fn compare_url(
     let is_segments = matches!(wire.target, Target::Segments(_));
     let whole = match pattern {
         _ if is_segments || wire.query.is_some() => false,
-        // A bare `?` has no pairs for the query check to find.
-        _ if matches!(wire.target, Target::Whole(_)) || query == Some("") => true,
+        _ if matches!(wire.target, Target::Whole(_)) => true,
+        // A bare `?` or `?&` has no pairs for the query check to find.
+        _ if query.is_some_and(|query| query.bytes().all(|byte| byte == b'&')) => true,
         Pattern::Regex(regex) => regex.source.contains(r"\?") || regex.source.contains("[?]"),
         _ => pattern.as_str().is_some_and(|text| text.contains('?')),
     };
@@ -102,15 +103,17 @@ fn compare_url(
             differ(near_miss::differs(&expected, &sent), expected, sent);
         }
         (None, None) => differ("not under the base URL".to_owned(), format!("{base}/…").into(), sent.into()),
-        (None, Some(rest)) if is_segments => compare_segments(comparison, at, pattern, rest),
+        (None, Some(rest)) if is_segments => compare_segments(comparison, at, pattern, prefix, rest),
         (None, Some(rest)) => comparison.check(Code::Url, at, pattern, Some(&rest.into())),
     }
     whole
 }
 
 /// One mismatch for the whole path, however many segments differ.
-fn compare_segments(comparison: &mut Comparison, at: &str, pattern: &Pattern, path: &str) {
-    let sent = Json::Array(url::segments(path));
+fn compare_segments(comparison: &mut Comparison, at: &str, pattern: &Pattern, prefix: &str, path: &str) {
+    // The root has its slash in any case, but `/v1/` is not `/v1`.
+    let is_trailing_slash = path == "/" && !prefix.is_empty();
+    let sent = Json::Array(if is_trailing_slash { vec!["".into()] } else { url::segments(path) });
     if comparison.accepts(pattern, Some(&sent)) {
         return comparison.check(Code::Url, at, pattern, Some(&sent));
     }

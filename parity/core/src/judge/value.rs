@@ -211,6 +211,9 @@ impl<'a> Comparison<'a> {
                 None => lonely.push(element),
             }
         }
+        if self.trial {
+            return lonely.is_empty();
+        }
         let spare: Vec<usize> = (0..items.len()).filter(|index| !taken[*index]).collect();
         // One left on each side were surely meant for each other, and their difference says more.
         if let ([element], [index]) = (&lonely[..], &spare[..]) {

@@ -1,0 +1,16 @@
+//! The core's tests, as one binary so that they link once.
+
+mod bodies;
+mod capabilities;
+mod known;
+mod load_errors;
+mod masking;
+mod matchers;
+mod properties;
+mod rows;
+mod saved_files;
+mod script;
+mod support;
+mod verdict_cases;
+mod wires;
+mod wording;

@@ -1,0 +1,122 @@
+//! The method, URL, query, headers and number of requests.
+
+use crate::support::{assert_found, assert_wires, file, load, operation, request, sent, verdict};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::{Outcome, Request};
+
+#[test]
+#[rustfmt::skip]
+fn method_and_path_compare_byte_for_byte() {
+    for version in [1, 2] {
+        assert_wires(version, "", &[
+            ("'method': 'GET', 'path': '/a?b=1&c'", "GET /a?b=1&c", &[]),
+            ("'method': 'GET', 'path': '/a'", "get /a/", &["method /method", "url /url: trailing slash"]),
+            ("'method': 'GET', 'path': '/a!'", "GET /a%21", &["url /url: same after percent-decoding"]),
+            ("'method': 'GET', 'path': '/a?b&c'", "GET /a?c&b", &["url /url: another order"]),
+            ("'method': 'GET', 'path': '/a'", "GET /a?", &["url /url"]),
+            ("'method': 'GET', 'path': '/a'", "GET /a?&", &["url /url"]),
+            ("'method': 'GET', 'path': '/a', 'base': 'control'", "GET /a", &["url /url"]),
+        ]);
+    }
+    assert_wires(1, "", &[
+        ("'method': 'GET', 'path': '/a'", "GET /a?b=1", &["url /url"]),
+        ("'method': 'GET', 'path': '/a', 'base': 'v1'", "GET /a", &[]),
+    ]);
+    assert_wires(2, "", &[
+        ("'method': 'GET', 'path': '/a', 'base': 'v1'", "GET /v1/a", &[]),
+        ("'method': 'GET', 'path': '/a', 'base': 'v1'", "GET /a", &["url /url"]),
+        ("'method': 'GET', 'path': {'$$regex': '/.*'}", "GET /a", &[]),
+        ("'method': 'GET', 'path': {'$$regex': '/.*'}", "GET /a?b=1", &["query /query/b"]),
+        ("'method': 'GET', 'path': {'$$any': true}, 'base': 'control'", "GET /a", &["url /url: base URL"]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn segments_are_decoded_once() {
+    assert_wires(2, "", &[
+        ("'method': 'GET', 'segments': ['a!', 'b/c']", "GET /a%21/b%2Fc", &[]),
+        ("'method': 'GET', 'segments': ['b/c']", "GET /b/c", &["url /url: 2 segments for 1"]),
+        ("'method': 'GET', 'segments': ['b/c']", "GET /b%252Fc", &["url /url"]),
+        ("'method': 'GET', 'segments': ['a b']", "GET /a+b", &["url /url"]),
+        ("'method': 'GET', 'segments': ['a']", "GET /a/", &["url /url"]),
+        ("'method': 'GET', 'segments': ['\\ufffd']", "GET /%FF", &["url /url"]),
+        ("'method': 'GET', 'segments': []", "GET /", &[]),
+        ("'method': 'GET', 'segments': [], 'base': 'v1'", "GET /v1", &[]),
+        ("'method': 'GET', 'segments': [], 'base': 'v1'", "GET /v1/", &["url /url"]),
+        ("'method': 'GET', 'segments': [''], 'base': 'v1'", "GET /v1/", &[]),
+        ("'method': 'GET', 'segments': ['a'], 'base': 'v1'", "GET /v1a", &["url /url"]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_query_keeps_order_within_a_name_only() {
+    assert_wires(2, "'ignore_query': ['x-*'],", &[
+        ("'method': 'GET', 'path': '/', 'query': {'a': ['1', '2'], 'b': 'x y+'}", "GET /?a=1&b=x+y%2B&a=2", &[]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': ['1', '2']}", "GET /?a=2&a=1", &["query /query/a/0", "query /query/a/1"]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': ['1', '2']}", "GET /?a=1,2", &["query /query/a/0", "query /query/a/1"]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': ['1']}", "GET /?a=1", &[]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': '1'}", "GET /?a=1&a=1", &["query /query/a"]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': 'true'}", "GET /?a=True", &["query /query/a: `True` for `true`"]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': {'$$json': {'$$range': [1, 5]}}}", "GET /?a=3", &[]),
+        ("'method': 'GET', 'path': '/'", "GET /?a=None", &["query /query/a: `None` for absent"]),
+        ("'method': 'GET', 'path': '/'", "GET /?x-agent=1", &[]),
+        ("'method': 'GET', 'path': '/?a=1'", "GET /?x-agent=1&a=1", &[]),
+        ("'method': 'GET', 'path': '/?x-agent=2'", "GET /?x-agent=1", &["url /url"]),
+        ("'method': 'GET', 'path': '/', 'query': {'x-agent': {'$$absent': true}}", "GET /?x-agent=1", &["query /query/x-agent"]),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn headers_count_unless_they_are_the_clients_own_or_ignored() {
+    assert_wires(2, "'header_sets': {'std': {'A': '1', 'b': '1'}}, 'ignore_headers': ['X-Sdk-*'],", &[
+        ("'method': 'GET', 'path': '/', 'headers': 'std'", "GET /\na: 1\nB: 1", &[]),
+        ("'method': 'GET', 'path': '/', 'headers': ['std', {'B': '2'}]", "GET /\na: 1\nb: 1", &["header /headers/b"]),
+        ("'method': 'GET', 'path': '/', 'headers': ['std', {'$$partial': {}}]", "GET /\nb: 1\nc: 1", &["header /headers/a"]),
+        ("'method': 'GET', 'path': '/', 'headers': {'a': '1, 2'}", "GET /\na: 1\nA: 2", &[]),
+        ("'method': 'GET', 'path': '/', 'headers': {'a': '1'}", "GET /\na: 1\nA: 1", &["header /headers/a"]),
+        ("'method': 'GET', 'path': '/', 'headers': {'a': '1, 2'}", "GET /\na: 1,2", &["header /headers/a"]),
+        ("'method': 'GET', 'path': '/'", "GET /\nHost: h\nAccept: */*\nUser-Agent: python-requests/2.1\nx-sdk-os: l", &[]),
+        ("'method': 'GET', 'path': '/'", "GET /\nUser-Agent: sdk/1\nContent-Type: a/b", &["header /headers/user-agent", "header /headers/content-type"]),
+        ("'method': 'GET', 'path': '/', 'headers': {'x-sdk-os': 'm'}", "GET /\nx-sdk-os: l", &["header /headers/x-sdk-os"]),
+        ("'method': 'GET', 'path': '/', 'headers': {'$$optional': {'x-sdk-os': 'm'}}", "GET /\nx-sdk-os: l", &["header /headers/x-sdk-os"]),
+        ("'method': 'GET', 'path': '/', 'headers': {'accept': {'$$absent': true}}", "GET /\naccept: */*", &["header /headers/accept"]),
+    ]);
+    assert_wires(1, "'std': {'A': '1'},", &[
+        ("'method': 'GET', 'path': '/', 'headers': 'std'", "GET /\na: 1", &[]),
+        ("'method': 'GET', 'path': '/', 'headers': 'std'", "GET /\nb: 1", &["header /headers/a", "header /headers/b"]),
+    ]);
+}
+
+#[test]
+fn the_number_of_requests_is_exact() {
+    for version in [1, 2] {
+        let one = load(&file(version, "", "'expect': {'wire': {'method': 'GET', 'path': '/'}}"));
+        assert_found(&sent(&one, &[]), &["request_count /requests: 0 came"], "none");
+        assert_found(&sent(&one, &["GET /", "GET /"]), &["request_count /requests: 2 came"], "two");
+        let none = load(&file(version, "", "'expect': {}"));
+        assert_found(&sent(&none, &["GET /"]), &["request_count /requests"], "one");
+    }
+    let refused = operation("'exchanges': [{'reply': {'fault': 'refuse'}}], 'expect': {}");
+    assert_found(&sent(&refused, &[]), &["request_count /requests: to be refused"], "no attempt");
+}
+
+#[test]
+fn how_a_request_ended_is_judged() {
+    let whole = || request("PUT /");
+    let table: [(&str, Request, &[&str]); 7] = [
+        ("'aborted': true", Request { aborted: true, ..request("PUT /\n\nhalf") }, &[]),
+        ("'aborted': true", whole(), &["body /requests/0/body: should have been aborted"]),
+        ("", Request { aborted: true, ..whole() }, &["body /requests/0/body: stopped after 0 bytes"]),
+        ("'disconnects': true", Request { disconnected: true, ..whole() }, &[]),
+        ("'disconnects': true", whole(), &["request_count /requests/0/disconnects"]),
+        ("'disconnects': false", Request { disconnected: true, ..whole() }, &["request_count /requests/0/disconnects"]),
+        ("", Request { unreadable: Some("too big".into()), ..whole() }, &["body /requests/0: too big"]),
+    ];
+    for (keys, request, wanted) in table {
+        let fixtures = operation(&format!("'expect': {{'wire': {{'method': 'PUT', 'path': '/', {keys}}}}}"));
+        assert_found(&verdict(&fixtures, vec![request], Outcome::Result(Json::Null)), wanted, keys);
+    }
+}

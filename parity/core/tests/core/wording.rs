@@ -1,0 +1,87 @@
+//! How a failure reads: near misses, lines and the explanation.
+
+use crate::support::{assert_found, operation, result_row, returned, sent};
+use sdk_parity_core::explain::{self, Paint};
+use sdk_parity_core::report::Row;
+
+#[test]
+fn near_misses_are_named() {
+    let table: [(&str, &str, &[&str]); 10] = [
+        ("'a/b'", "'a%2Fb'", &["result /result: same after percent-decoding"]),
+        ("'a%20b'", "'a+b'", &["result /result: `+` as a space"]),
+        ("'a%2Fb'", "'a%252Fb'", &["result /result: encoded twice"]),
+        ("'true'", "'True'", &["result /result: `True` for `true`"]),
+        ("'a'", "'A'", &["result /result: letter case"]),
+        ("1", "'1'", &["result /result: a string for a number"]),
+        ("9007199254740993", "9007199254740992", &["result /result: rounded to a double"]),
+        ("{}", "{'a': null}", &["result /result/a: null for absent"]),
+        ("{'a': null}", "{}", &["result /result/a: absent for null"]),
+        ("{'a_b': 1}", "{'aB': 1}", &["result /result/a_b: camelCase for snake_case", "result /result/aB"]),
+    ];
+    for (expected, actual, wanted) in table {
+        assert_found(&result_row(expected, actual), wanted, actual);
+    }
+    assert_eq!(result_row("'a'", "'b'").mismatches[0].message, "wrong value");
+}
+
+fn lines(row: &Row) -> Vec<usize> {
+    row.mismatches.iter().map(|mismatch| mismatch.line.unwrap()).collect()
+}
+
+#[test]
+fn each_mismatch_names_the_line_that_expects_it() {
+    let fixtures = operation(
+        "'exchanges': [{'wire': {
+            'method': 'PUT',
+            'segments': ['a'],
+            'query': {
+                'q': '1'},
+            'headers': {
+                'h': '1'},
+            'lines': [1,
+                {'$$partial': {
+                    'a': 1}}]}}],
+        'expect': {
+            'result': 1}",
+    );
+    let row = sent(&fixtures, &["POST /b?q=2&extra\nh: 2\n\n1\n{'a': 2}", "GET /"]);
+    assert_eq!(lines(&row), [3, 4, 5, 7, 6, 9, 12, 14]);
+}
+
+#[test]
+fn a_mismatch_in_a_row_names_the_row_only_for_what_the_row_wrote() {
+    let fixtures = operation(
+        "'expect': {'result': {
+            'a': 1,
+            'b': 1}},
+        'cases': {
+            'r': {'expect': {'result': {
+                'b': 2}}}}",
+    );
+    let row = returned(&fixtures, "{'a': 0, 'b': 0}");
+    assert_eq!((row.line, lines(&row)), (Some(7), vec![4, 8]));
+}
+
+fn explained(expected: &str, actual: &str) -> String {
+    explain::row(&result_row(expected, actual), "f.json", Paint(false))
+}
+
+#[test]
+fn a_failure_shows_place_expected_and_actual() {
+    let wanted = "FAIL op [python]\n  result /result/a: missing\n    at       f.json:3\n    expected 1\n    actual   (absent)";
+    assert_eq!(explained("{'a': 1}", "{}"), wanted);
+}
+
+#[test]
+fn long_values_are_cut_around_their_difference_and_long_lists_are_counted() {
+    let start = "é".repeat(5000);
+    let text = explained(&format!("'{start}LEFT'"), &format!("'{start}RIGHT'"));
+    assert!(text.contains("éLEFT") && text.contains("éRIGHT") && text.len() < 1000, "{text}");
+    assert!(explained("[]", &format!("{:?}", [0; 20])).contains("and 8 more"));
+}
+
+#[test]
+fn users_text_cannot_command_a_terminal_or_a_runner() {
+    let text = explained("{}", r"{'\u001b[2J\n::error::': '##[group]\u202e'}");
+    assert!(!text.contains(['\x1b', '\u{202e}']) && !text.contains("\n::") && !text.contains("##["), "{text}");
+}
