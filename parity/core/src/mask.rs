@@ -102,7 +102,8 @@ impl Mask {
             Json::Array(items) => items.iter_mut().for_each(|item| self.value(item, is_credential)),
             Json::Object(entries) => {
                 for (key, item) in entries {
-                    let is_label = matches!(key.as_str(), "$$type" | "$$regex" | "$$capture" | "$$ref" | "reason");
+                    let is_label =
+                        matches!(key.as_str(), "$$type" | "$$regex" | "$$capture" | "$$ref" | "reason");
                     self.value(item, (is_credential && !is_label) || is_credential_name(key));
                 }
             }

@@ -187,7 +187,8 @@ fn looseness(exchange: &Exchange) -> usize {
     let mut matchers = 0;
     for pattern in wire.patterns() {
         pattern.walk(&mut |inner| {
-            matchers += usize::from(!matches!(inner, Pattern::Scalar(_) | Pattern::Array(_) | Pattern::Object(_)));
+            matchers +=
+                usize::from(!matches!(inner, Pattern::Scalar(_) | Pattern::Array(_) | Pattern::Object(_)));
         });
     }
     matchers

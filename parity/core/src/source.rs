@@ -45,7 +45,13 @@ pub struct LoadError {
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
         let encoding = Encoding::Utf8 { mark: false };
-        Source { name: name.into(), text: text.into(), encoding, line_starts: OnceLock::new(), outline: Index::default() }
+        Source {
+            name: name.into(),
+            text: text.into(),
+            encoding,
+            line_starts: OnceLock::new(),
+            outline: Index::default(),
+        }
     }
 
     pub fn read(path: &Path) -> Result<Source, LoadError> {

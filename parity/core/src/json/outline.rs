@@ -60,7 +60,8 @@ impl Index {
     pub fn descend(&self, text: &str, offset: usize, steps: &[String]) -> Option<(Child, usize)> {
         let mut large = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         walk(offset, steps, |offset, step| {
-            let pick = |all: &Map<Child>| [step].iter().chain(&WRAPPERS).find_map(|key| all.get(*key)).cloned();
+            let pick =
+                |all: &Map<Child>| [step].iter().chain(&WRAPPERS).find_map(|key| all.get(*key)).cloned();
             if let Some(all) = large.get(&offset) {
                 return pick(all);
             }

@@ -67,7 +67,8 @@ fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
     let pairs: Vec<_> = found.iter().map(|header| (header.name.to_owned(), text(header.value))).collect();
     let mut others = headers::joined(&pairs);
     let content = &bytes[length..];
-    if others.shift_remove("content-length").is_some_and(|stated| stated != content.len().to_string().into()) {
+    if others.shift_remove("content-length").is_some_and(|stated| stated != content.len().to_string().into())
+    {
         return Err(format!("its `content-length` is not the {} bytes that it holds", content.len()));
     }
     let disposition = others.shift_remove("content-disposition").unwrap_or_default();
@@ -75,7 +76,9 @@ fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
     if kind != "form-data" {
         return Err("its `content-disposition` is not `form-data`".to_owned());
     }
-    if let Some(key) = ["content_type", "headers"].iter().chain(&PART_CONTENTS).find(|key| head.contains_key(**key)) {
+    if let Some(key) =
+        ["content_type", "headers"].iter().chain(&PART_CONTENTS).find(|key| head.contains_key(**key))
+    {
         return Err(format!("its `content-disposition` has a parameter `{key}`"));
     }
     head.extend(others.shift_remove("content-type").map(|value| ("content_type".to_owned(), value)));

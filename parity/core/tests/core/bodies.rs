@@ -44,8 +44,14 @@ fn a_json_body_gets_no_leniency() {
 
 #[test]
 fn only_version_one_leaves_an_unmentioned_body_unchecked() {
-    assert_bodies(1, &[("", "anything", None), ("'body': {'a': 1}, 'body_keys': ['a']", "{'a':2}", Some("/a"))]);
-    assert_bodies(2, &[("", "", None), ("", "{}", Some(": none is expected")), ("", "null", Some(": null for absent"))]);
+    assert_bodies(
+        1,
+        &[("", "anything", None), ("'body': {'a': 1}, 'body_keys': ['a']", "{'a':2}", Some("/a"))],
+    );
+    assert_bodies(
+        2,
+        &[("", "", None), ("", "{}", Some(": none is expected")), ("", "null", Some(": null for absent"))],
+    );
 }
 
 #[test]

@@ -31,12 +31,15 @@ fn known_excuses_what_it_lists_and_fails_once_that_is_gone() {
 #[test]
 fn known_never_covers_a_broken_run() {
     let fixtures = operation("'known': {'python': 'r'}, 'expect': {}");
-    for outcome in [Outcome::MissingHandler, Outcome::crash("x", None), Outcome::Timeout { log: None }, Outcome::Stopped] {
+    for outcome in
+        [Outcome::MissingHandler, Outcome::crash("x", None), Outcome::Timeout { log: None }, Outcome::Stopped]
+    {
         let row = verdict(&fixtures, Vec::new(), outcome);
         assert_eq!((row.status, row.mismatches.len()), (Status::Fail, 1));
     }
     let traffic = Traffic { escaped: vec!["elsewhere".into()], ..Traffic::default() };
-    let row = judge::verdict(&fixtures, 0, HALF, &Observation { traffic, outcome: Outcome::Result(json("1")) });
+    let row =
+        judge::verdict(&fixtures, 0, HALF, &Observation { traffic, outcome: Outcome::Result(json("1")) });
     assert_found(&row, &["escaped_request /requests", "result /result"], "an escape");
     assert_eq!(row.status, Status::Fail);
 }

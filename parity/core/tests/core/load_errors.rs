@@ -116,6 +116,9 @@ fn a_bad_operation_is_refused() {
         'known': {'python': →{'at': ['/result']}} | needs `reason`
         'known': {'python': {'reason': 'r', 'at': →[]}} | `at` is empty | leave `at` out
         'known': {'python': {'reason': 'r', 'at': [→'/results']}} | a path starts with
+        'accept_survivors': {→'/reslt': 'r'} | a path starts with
+        'accept_survivors': {'/result': →''} | must not be empty
+        'accept_findings': {'unchecked_body': →true} | expected a string
         'input': {'a': {→'$$any': true}} | means nothing here | `$$bytes`
         'input': {'$$bytes': →'!'} | not base64
         'input': {'$$file': →{'name': 'a'}} | needs `text` or `base64`
@@ -233,7 +236,8 @@ fn an_operation_that_expects_nothing_loads_and_cannot_be_judged() {
 
 #[test]
 fn free_keys_and_comments_in_tables_mean_nothing() {
-    let top = "'$schema': 's', 'x-a': 1, 'header_sets': {'$comment': 'c'}, 'capabilities': {'$comment': 'c'},";
+    let top =
+        "'$schema': 's', 'x-a': 1, 'header_sets': {'$comment': 'c'}, 'capabilities': {'$comment': 'c'},";
     let keys = "'description': 'd', 'known': {'$comment': 'c'}, 'cases': {'$comment': 'c', 'a': {}}";
     let fixtures = load(&file(2, top, keys));
     assert_eq!(fixtures.operations.len(), 1);

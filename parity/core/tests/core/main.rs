@@ -4,6 +4,7 @@ mod bodies;
 mod capabilities;
 mod known;
 mod load_errors;
+mod manual;
 mod masking;
 mod matchers;
 mod properties;

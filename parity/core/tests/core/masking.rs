@@ -33,7 +33,10 @@ fn a_credential_is_masked_wherever_a_request_carries_it() {
 
 #[test]
 fn a_credential_is_masked_in_expectations_results_and_stacks() {
-    assert_hidden(&result_row("{'token': {'$$by_half': {'python': 'hunter2'}, 'reason': 'r'}}", "1"), "hunter2");
+    assert_hidden(
+        &result_row("{'token': {'$$by_half': {'python': 'hunter2'}, 'reason': 'r'}}", "1"),
+        "hunter2",
+    );
     let fixtures = operation("'expect': {'error': 1}");
     assert_hidden(&crate::support::returned(&fixtures, "{'password': 'hunter2'}"), "hunter2");
     let crash = Outcome::crash("bad key sk-live/123456", Some("at login(sk-live/123456)".into()));
@@ -42,7 +45,10 @@ fn a_credential_is_masked_in_expectations_results_and_stacks() {
 
 #[test]
 fn masked_values_still_differ_and_other_values_stay_readable() {
-    let row = result_row("{'authorization': 'Bearer a', 'next_page_token': 'p1'}", "{'authorization': 'Bearer b', 'next_page_token': 'p2'}");
+    let row = result_row(
+        "{'authorization': 'Bearer a', 'next_page_token': 'p1'}",
+        "{'authorization': 'Bearer b', 'next_page_token': 'p2'}",
+    );
     let [credential, cursor] = &row.mismatches[..] else { panic!("{row:?}") };
     assert!(credential.actual.as_str().unwrap().starts_with("Bearer ***"));
     assert_ne!(credential.expected, credential.actual);

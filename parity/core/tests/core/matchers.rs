@@ -120,7 +120,8 @@ fn version_one_has_no_matchers() {
 #[test]
 fn the_outcome_must_be_of_the_expected_kind() {
     let result = |text| Outcome::Result(json(text));
-    let threw = |items: Option<&str>| Outcome::Error { error: json("1"), items: items.map(json), stack: None };
+    let threw =
+        |items: Option<&str>| Outcome::Error { error: json("1"), items: items.map(json), stack: None };
     let nan = Outcome::Unplain(Unplain { path: "/result/a".into(), found: "NaN".into() });
     let table: [(&str, Outcome, &[&str]); 15] = [
         ("", result("null"), &[]),

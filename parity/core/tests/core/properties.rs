@@ -19,15 +19,25 @@ fn value() -> impl Strategy<Value = Json> {
     let number = (any::<i128>(), 0..127_u32, -400..400)
         .prop_map(|(digits, shift, exponent)| json(&format!("{}e{exponent}", digits >> shift)));
     let text = || vec(any::<char>(), 0..5).prop_map(String::from_iter);
-    let leaf = prop_oneof![Just(Json::Null), any::<bool>().prop_map(Json::from), number, text().prop_map(Json::from)];
+    let leaf = prop_oneof![
+        Just(Json::Null),
+        any::<bool>().prop_map(Json::from),
+        number,
+        text().prop_map(Json::from)
+    ];
     leaf.prop_recursive(4, 24, 5, move |inner| {
-        prop_oneof![vec(inner.clone(), 0..5).prop_map(Json::Array), btree_map(text(), inner, 0..5).prop_map(Json::object)]
+        prop_oneof![
+            vec(inner.clone(), 0..5).prop_map(Json::Array),
+            btree_map(text(), inner, 0..5).prop_map(Json::object)
+        ]
     })
 }
 
 /// The same value with its keys reversed, its strings escaped and its decimal points moved.
 fn respelt(value: &Json, zeros: usize) -> String {
-    let escaped = |text: &str| format!("\"{}\"", String::from_iter(text.encode_utf16().map(|unit| format!("\\u{unit:04X}"))));
+    let escaped = |text: &str| {
+        format!("\"{}\"", String::from_iter(text.encode_utf16().map(|unit| format!("\\u{unit:04X}"))))
+    };
     match value {
         Json::Number(number) => {
             let (digits, exponent) = number.as_str().split_once('e').unwrap();
@@ -36,9 +46,14 @@ fn respelt(value: &Json, zeros: usize) -> String {
             format!("{sign}0.{0}{digits}{0}E{exponent:+}", "0".repeat(zeros))
         }
         Json::String(text) => escaped(text),
-        Json::Array(items) => format!("[ {}\n]", Vec::from_iter(items.iter().map(|item| respelt(item, zeros))).join("\t,")),
+        Json::Array(items) => {
+            format!("[ {}\n]", Vec::from_iter(items.iter().map(|item| respelt(item, zeros))).join("\t,"))
+        }
         Json::Object(entries) => {
-            let members = entries.iter().rev().map(|(key, item)| format!("{} : {}", escaped(key), respelt(item, zeros)));
+            let members = entries
+                .iter()
+                .rev()
+                .map(|(key, item)| format!("{} : {}", escaped(key), respelt(item, zeros)));
             format!("{{{}}}", Vec::from_iter(members).join(",\r\n"))
         }
         other => other.to_string(),
@@ -47,7 +62,9 @@ fn respelt(value: &Json, zeros: usize) -> String {
 
 fn places(value: &Json, at: String) -> Vec<String> {
     let children: Vec<(String, &Json)> = match value {
-        Json::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
+        Json::Array(items) => {
+            items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect()
+        }
         Json::Object(entries) => entries.iter().map(|(key, item)| (key.clone(), item)).collect(),
         _ => Vec::new(),
     };
@@ -68,7 +85,9 @@ fn change(value: &mut Json, grow: bool) -> Option<String> {
             return Some("a/new~key".into());
         }
         Json::Object(entries) => return entries.shift_remove_index(0).map(|(key, _)| key),
-        Json::Number(number) if grow => *value = json(&number.as_str().replace('e', ".000000000000000000001e")),
+        Json::Number(number) if grow => {
+            *value = json(&number.as_str().replace('e', ".000000000000000000001e"))
+        }
         Json::String(text) if grow => text.push(' '),
         Json::Bool(flag) if grow => *flag = !*flag,
         other => *other = other.to_string().into(),
@@ -89,27 +108,30 @@ fn differences(expected: &Pattern, actual: &Json) -> Vec<String> {
 fn can_pair(elements: &[Pattern], items: &[Json]) -> bool {
     let Some((first, rest)) = elements.split_first() else { return items.is_empty() };
     (0..items.len()).any(|index| {
-        differences(first, &items[index]).is_empty() && can_pair(rest, &[&items[..index], &items[index + 1..]].concat())
+        differences(first, &items[index]).is_empty()
+            && can_pair(rest, &[&items[..index], &items[index + 1..]].concat())
     })
 }
 
 fn element() -> impl Strategy<Value = Pattern> {
     (0..4, -1..3).prop_map(|(low, width)| {
-        let text = if width < 0 { format!("{low}.0") } else { format!("{{'$$range': [{low}, {}]}}", low + width) };
+        let text =
+            if width < 0 { format!("{low}.0") } else { format!("{{'$$range': [{low}, {}]}}", low + width) };
         Scope { version: 2, config: None }.pattern(&json(&text)).unwrap()
     })
 }
 
 const TOKENS: &[&str] = &[
-    "{", "}", "[", "]", ",", ":", "\"", "\\", "\\u", "d83d", "\"a\"", "0", "1", "-", "+", ".", "e", "true", "null", " ",
-    "\n", "\t", "/", "/*", "*/", "é", "\u{feff}",
+    "{", "}", "[", "]", ",", ":", "\"", "\\", "\\u", "d83d", "\"a\"", "0", "1", "-", "+", ".", "e", "true",
+    "null", " ", "\n", "\t", "/", "/*", "*/", "é", "\u{feff}",
 ];
 const RICH: &str = "'input': {'f': {'$$file': {'name': 'n', 'text': 't'}}}, 'known': {'a': {'reason': 'r', 'at': ['/result']}},
     'exchanges': [{'any_order': [{'wire': {'method': 'PUT', 'segments': [{'$$capture': 'c'}], 'query': {'q': ['1']},
         'headers': [{'h': {'$$template': '{port}'}}], 'multipart': [{'name': 'a', 'json': {'$$unordered': [{'$$range': [1, 2]}]}}]},
         'reply': {'status': 200, 'body': {'$$ref': 'c'}}}, {'reply': {'events': [{'data': 1}], 'fault': 'hang'}}]}],
     'cases': {'r': {'expect': {'result': {'$$by_half': {'*': {'$$regex': 'a'}}, 'reason': 'r'}}}}";
-const MULTIPART: &[u8] = b"--B\r\nContent-Disposition: form-data; name=\"a\\\"\"; filename=b\r\n\r\n[1]\r\n--B--\r\n";
+const MULTIPART: &[u8] =
+    b"--B\r\nContent-Disposition: form-data; name=\"a\\\"\"; filename=b\r\n\r\n[1]\r\n--B--\r\n";
 
 /// Whatever the request is, there is a verdict and it can be shown.
 fn judge_and_explain(fixtures: &Fixtures, request: Request) -> String {

@@ -6,9 +6,11 @@ use sdk_parity_core::observation::Outcome;
 
 #[test]
 fn each_row_is_an_operation_with_the_same_handler() {
-    for cases in ["{'a': {'input': {'x': 2}}, 'b': {}}", "[{'name': 'a', 'input': {'x': 2}}, {'name': 'b'}]"] {
+    for cases in ["{'a': {'input': {'x': 2}}, 'b': {}}", "[{'name': 'a', 'input': {'x': 2}}, {'name': 'b'}]"]
+    {
         let fixtures = operation(&format!("'input': {{'x': 1}}, 'cases': {cases}"));
-        let rows = fixtures.operations.iter().map(|row| format!("{} {} {}", row.name, row.handler, row.input));
+        let rows =
+            fixtures.operations.iter().map(|row| format!("{} {} {}", row.name, row.handler, row.input));
         assert_eq!(rows.collect::<Vec<_>>(), [r#"op/a op {"x":2}"#, r#"op/b op {"x":1}"#]);
     }
 }
@@ -39,7 +41,8 @@ fn a_rows_choice_replaces_its_alternative() {
 
 #[test]
 fn a_row_that_changes_the_error_keeps_the_items_before_it() {
-    let fixtures = operation("'expect': {'error': 1, 'result': [5]}, 'cases': {'r': {'expect': {'error': 2}}}");
+    let fixtures =
+        operation("'expect': {'error': 1, 'result': [5]}, 'cases': {'r': {'expect': {'error': 2}}}");
     let row = verdict(&fixtures, Vec::new(), Outcome::Error { error: json("2"), items: None, stack: None });
     assert_found(&row, &["result /result/0"], "the items were lost");
 }
@@ -59,13 +62,15 @@ fn a_name_that_a_row_removes_must_be_absent_even_if_it_is_ignored() {
 
 #[test]
 fn an_operations_config_is_laid_over_the_files() {
-    let fixtures = operation("'config': {'port': 81}, 'expect': {'result': {'$$template': '{base_url}:{port}'}}");
+    let fixtures =
+        operation("'config': {'port': 81}, 'expect': {'result': {'$$template': '{base_url}:{port}'}}");
     assert_found(&returned(&fixtures, "'http://api.test:81'"), &[], "both configs");
 }
 
 #[test]
 fn bytes_and_files_in_an_input_become_attachments() {
-    let fixtures = operation("'input': {'a/b': [{'$$bytes': 'YQ'}], 'f': {'$$file': {'name': 'n', 'text': 'a'}}}");
+    let fixtures =
+        operation("'input': {'a/b': [{'$$bytes': 'YQ'}], 'f': {'$$file': {'name': 'n', 'text': 'a'}}}");
     let operation = &fixtures.operations[0];
     assert_eq!(operation.input, json("{'a/b': ['YQ=='], 'f': {'name': 'n', 'base64': 'YQ=='}}"));
     let places: Vec<_> = operation.attachments.iter().map(|each| (each.at.as_str(), each.kind)).collect();

@@ -32,7 +32,9 @@ pub fn load(text: &str) -> Fixtures {
 
 /// A file with one operation, which starts on line 3. `top` is further top-level keys, each with its comma.
 pub fn file(version: u8, top: &str, operation: &str) -> String {
-    quoted(&format!("{{'version': {version}, {TOP_LEVEL}, {top} 'operations': [\n{{'name': 'op', {operation}}}]}}"))
+    quoted(&format!(
+        "{{'version': {version}, {TOP_LEVEL}, {top} 'operations': [\n{{'name': 'op', {operation}}}]}}"
+    ))
 }
 
 pub fn operation(keys: &str) -> Fixtures {

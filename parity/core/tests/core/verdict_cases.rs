@@ -10,7 +10,8 @@ use sdk_parity_core::script::{Payload, Response};
 const CONFIG: &str = r#"{"base_url": "http://api.test", "control_url": "http://control.test"}"#;
 
 fn cases(with_key: &str) -> Vec<Json> {
-    let lines = concat!(include_str!("../cases/version-1.jsonl"), include_str!("../cases/version-2.jsonl")).lines();
+    let lines =
+        concat!(include_str!("../cases/version-1.jsonl"), include_str!("../cases/version-2.jsonl")).lines();
     lines.map(|line| Json::parse(line).unwrap()).filter(|case| case.get(with_key).is_some()).collect()
 }
 
@@ -54,12 +55,23 @@ fn each_operation_case_gets_its_verdict() {
         let fixtures = load(&format!(r#"{{"config": {CONFIG}, {operations}, {}"#, keys("file")));
         let (traffic, responses) = play(&fixtures, list(&case, "sends").iter().map(request).collect());
         let outcome = match case.get("throws") {
-            Some(message) => Outcome::Error { error: Json::object([("message", message.clone())]), items: None, stack: None },
+            Some(message) => Outcome::Error {
+                error: Json::object([("message", message.clone())]),
+                items: None,
+                stack: None,
+            },
             None if case.get("no_handler").is_some() => Outcome::MissingHandler,
             None if case.get("echo").is_some() => Outcome::Result(responses.into_iter().map(echo).collect()),
             None => Outcome::Result(case.get("returns").cloned().unwrap_or_default()),
         };
-        let judged = |half| judge::verdict(&fixtures, 0, half, &Observation { traffic: traffic.clone(), outcome: outcome.clone() });
+        let judged = |half| {
+            judge::verdict(
+                &fixtures,
+                0,
+                half,
+                &Observation { traffic: traffic.clone(), outcome: outcome.clone() },
+            )
+        };
         let row = judged(list(&case, "halves").first().and_then(Json::as_str).unwrap_or(HALF));
         assert_eq!(Some(row.status.to_string().as_str()), text(&case, "verdict"), "{case}\n{row:?}");
         let has_code = |code| row.mismatches.iter().any(|mismatch| mismatch.code.to_string() == code);

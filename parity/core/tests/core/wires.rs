@@ -112,7 +112,11 @@ fn how_a_request_ended_is_judged() {
         ("", Request { aborted: true, ..whole() }, &["body /requests/0/body: stopped after 0 bytes"]),
         ("'disconnects': true", Request { disconnected: true, ..whole() }, &[]),
         ("'disconnects': true", whole(), &["request_count /requests/0/disconnects"]),
-        ("'disconnects': false", Request { disconnected: true, ..whole() }, &["request_count /requests/0/disconnects"]),
+        (
+            "'disconnects': false",
+            Request { disconnected: true, ..whole() },
+            &["request_count /requests/0/disconnects"],
+        ),
         ("", Request { unreadable: Some("too big".into()), ..whole() }, &["body /requests/0: too big"]),
     ];
     for (keys, request, wanted) in table {

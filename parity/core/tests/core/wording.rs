@@ -83,5 +83,8 @@ fn long_values_are_cut_around_their_difference_and_long_lists_are_counted() {
 #[test]
 fn users_text_cannot_command_a_terminal_or_a_runner() {
     let text = explained("{}", r"{'\u001b[2J\n::error::': '##[group]\u202e'}");
-    assert!(!text.contains(['\x1b', '\u{202e}']) && !text.contains("\n::") && !text.contains("##["), "{text}");
+    assert!(
+        !text.contains(['\x1b', '\u{202e}']) && !text.contains("\n::") && !text.contains("##["),
+        "{text}"
+    );
 }

@@ -1,0 +1,59 @@
+//! The manual's pages on the format say what the code does.
+
+use crate::support::load;
+use sdk_parity_core::fixture::shapes;
+use sdk_parity_core::json::Json;
+use sdk_parity_core::judge::headers::CLIENT_DEFAULTS;
+use sdk_parity_core::limits::*;
+
+const FIXTURES: &str = include_str!("../../../../docs/fixtures.md");
+const LIMITS: &str = include_str!("../../../../docs/limits.md");
+
+#[test]
+fn every_example_loads_and_can_be_judged() {
+    let blocks = FIXTURES.split("```json\n").skip(1).map(|block| block.split_once("```").unwrap().0);
+    let examples: Vec<Json> = blocks.map(|text| Json::parse(text).unwrap()).collect();
+    assert!(examples.len() >= 7);
+    for example in &examples {
+        // An example that is one operation stands in the page's first file.
+        let mut file = examples[0].clone();
+        *file.at_mut(if example.get("version").is_some() { "" } else { "/operations/0" }).unwrap() =
+            example.clone();
+        assert!(load(&file.to_string()).operations.iter().all(|operation| operation.is_judgeable()));
+    }
+}
+
+#[test]
+fn every_key_and_default_header_is_documented() {
+    for shape in shapes::ALL.iter().chain(&[&shapes::MATCHER, &shapes::INPUT_FILE]) {
+        for key in shape.fields.iter().map(|field| field.key) {
+            let is_named =
+                [format!("`{key}`"), format!("`{{\"{key}\"")].iter().any(|text| FIXTURES.contains(text));
+            assert!(is_named, "`{key}` of {}", shape.title);
+        }
+    }
+    for (name, value) in CLIENT_DEFAULTS {
+        let row = FIXTURES.lines().find(|line| line.starts_with(&format!("| `{name}` |")));
+        assert!(row.is_some_and(|row| row.contains(&format!("`{value}`"))), "{name}: {value}");
+    }
+}
+
+#[test]
+fn the_stated_limits_are_the_real_ones() {
+    let stated = LIMITS.replace(",0", "0").replace(",6", "6");
+    for (what, limit) in [
+        ("is read", mebibytes(FILE_BYTES)),
+        ("nesting of JSON", format!("{NESTING} levels")),
+        ("in one operation", EXCHANGES.to_string()),
+        ("`$$regex`", mebibytes(REGEX_BYTES)),
+        ("settling time", format!("{WAIT_MS} ms")),
+        ("line and headers", format!("{} KiB", HEAD_BYTES / 1024)),
+        ("in one request", HEADERS.to_string()),
+        ("body", mebibytes(BODY_BYTES)),
+        ("unpacked", mebibytes(UNPACKED_BYTES)),
+        ("beyond the script", EXTRA_REQUESTS.to_string()),
+        ("half protocol", mebibytes(PROTOCOL_LINE_BYTES)),
+    ] {
+        assert!(stated.contains(&format!("{what} | {limit} |")), "{what}: {limit}");
+    }
+}
