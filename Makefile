@@ -12,6 +12,7 @@ export PYO3_NO_PYTHON := 1
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find parity bindings -type f -not -path '*/tests/*' \
 	\( -path 'parity/*/src/*' -o -path '*/templates/*' -o -name '*.rs' -o -name Cargo.toml \))
 NODE_SOURCES := package.json bindings/node/tsconfig.json $(wildcard bindings/node/src/*.ts)
+TEST_PACKAGES := tests/package.json $(filter-out tests/corpus/%,$(wildcard tests/requirements.txt tests/*/requirements.txt))
 EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.txt)
 # Each package.json or requirements.txt has a stamp that says it is installed.
 installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
@@ -24,7 +25,7 @@ parity: build $(call installed,examples/meilisearch/package.json examples/meilis
 
 build: node_modules/sdk-parity/package.json
 
-test: build $(call installed,tests/package.json tests/requirements.txt $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES)))
+test: build $(call installed,$(TEST_PACKAGES) $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES)))
 	cargo test --locked --workspace
 	.venv/bin/python -m pytest -q -n 2
 
@@ -46,7 +47,7 @@ format: $(call installed,package.json tests/requirements.txt)
 schemas: build
 	for each in schemas/*.schema.json; do .venv/bin/parity schema $$(basename $$each .schema.json) > $$each; done
 
-corpus: build dist $(call installed,tests/package.json tests/requirements.txt $(EXAMPLE_PACKAGES))
+corpus: build dist $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(EXAMPLE_PACKAGES))
 	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus
 
 include packaging/dist.mk

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import textwrap
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -35,6 +36,13 @@ def run(*command, cwd, env=None, timeout=180, **options):
         timeout=timeout,
         **options,
     )
+
+
+def wait_until(holds, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not holds():
+        assert time.monotonic() < deadline, "this never came about"
+        time.sleep(0.02)
 
 
 class Report(dict):

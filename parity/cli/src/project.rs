@@ -95,6 +95,10 @@ impl Project {
                 format!("name one with `--half FILE`, or under `[halves.NAME]` in {}", config::FILE_NAME);
             return Err(Unusable::new("there is no half to run").help(Some(help)));
         }
+        if !self.is_narrowed && !self.left_out.is_empty() {
+            let names = sdk_parity_core::text::printable(&self.left_out.join(", ")).into_owned();
+            crate::output::note(&format!("not run: {names} (`default = false`; `--all-halves` runs it)"));
+        }
         let mut sessions =
             side_by_side(self.halves.clone(), |spec| Session::start(spec, self.fixtures.settle_ms));
         // Two versions of one SDK have one name, and a report must tell them apart.
