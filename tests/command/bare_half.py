@@ -18,7 +18,8 @@ def say(message):
 
 
 def fetch(url, body=None):
-    with urlopen(Request(url, body and body.encode(), {"content-type": "text/plain"} if body else {})) as reply:
+    request = Request(url, body.encode(), {"content-type": "text/plain"}) if body else url
+    with urlopen(request) as reply:
         return reply.read().decode()
 
 

@@ -13,6 +13,7 @@ pub mod observation;
 pub mod pattern;
 pub mod protocol;
 pub mod report;
+pub mod rewrite;
 pub mod script;
 pub mod source;
 pub mod text;

@@ -7,7 +7,6 @@
 mod connection;
 mod listener;
 mod reading;
-mod rewrite;
 mod run;
 mod tls;
 mod writing;

@@ -1,11 +1,12 @@
 //! One run of one operation: its script, its ports, and what has been recorded for it.
 
 use crate::listener::{self, Link, Port};
-use crate::rewrite::Rewrite;
+
 use parking_lot::{Condvar, Mutex};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{Late, Request, Traffic};
 use sdk_parity_core::protocol::Done;
+use sdk_parity_core::rewrite::Rewrite;
 use sdk_parity_core::script::{Player, Response, Script};
 use sdk_parity_core::url::Origin;
 use std::io;

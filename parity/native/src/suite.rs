@@ -7,7 +7,6 @@ use sdk_parity_core::explain::{self, Paint};
 use sdk_parity_core::fixture::Fixtures;
 use sdk_parity_core::half::Profile;
 use sdk_parity_core::judge;
-use sdk_parity_core::limits::WAIT_MS;
 use sdk_parity_core::observation::Observation;
 use sdk_parity_core::protocol::{Done, Job};
 use sdk_parity_core::report::{Row, Status};
@@ -61,18 +60,7 @@ pub struct Verdict {
 }
 
 pub fn load(Load { path, half, file }: Load) -> Answer<Loaded> {
-    let mut fixtures = Fixtures::read(&path).map_err(|error| error.to_string())?;
-    fixtures
-        .operations
-        .iter()
-        .try_for_each(|operation| fixtures.require_judgeable(operation))
-        .map_err(|error| error.to_string())?;
-    if let Ok(limit) = std::env::var("PARITY_TIMEOUT_MS") {
-        let limit = limit.parse().ok().filter(|limit| (1..=WAIT_MS).contains(limit));
-        fixtures.set_time_limit(
-            limit.ok_or(format!("PARITY_TIMEOUT_MS must be a whole number from 1 to {WAIT_MS}"))?,
-        );
-    }
+    let fixtures = Fixtures::read_to_judge(&path)?;
     let suite = Arc::new(Suite { fixtures, half, file });
     let tests = suite.fixtures.operations.iter().enumerate().map(|(index, operation)| Test {
         name: operation.name.clone(),

@@ -2,14 +2,14 @@
 //! in replies, and back in whatever the client says.
 
 use memchr::memmem;
-use sdk_parity_core::json::Json;
-use sdk_parity_core::observation::Request;
-use sdk_parity_core::protocol::Done;
-use sdk_parity_core::script::{Payload, Response};
-use sdk_parity_core::url::Origin;
+use crate::json::Json;
+use crate::observation::Request;
+use crate::protocol::Done;
+use crate::script::{Payload, Response};
+use crate::url::Origin;
 
 #[derive(Debug, Default)]
-pub(crate) struct Rewrite {
+pub struct Rewrite {
     /// Each origin of the fixture, and the local one that stands for it.
     origins: Vec<(Origin, Origin)>,
 }

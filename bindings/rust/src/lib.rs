@@ -1,0 +1,21 @@
+//! The Rust side of an sdk-parity gate.
+//!
+//! A [`Half`] is a client factory and one handler for each operation in `fixtures.json`.
+//! [`Half::test`] runs them all under `cargo test`, with wiremock as the transport, and
+//! [`Half::serve`] lets the same half join `parity run`.
+//!
+//! ```no_run
+#![doc = include_str!("../examples/half.rs")]
+//! ```
+
+mod finite;
+mod half;
+mod plain;
+mod serve;
+mod suite;
+mod transport;
+
+pub use half::Half;
+pub use plain::File;
+pub use sdk_parity_core::bytes::Bytes;
+pub use suite::Failure;
