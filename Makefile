@@ -17,11 +17,15 @@ EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.t
 # Each package.json or requirements.txt has a stamp that says it is installed.
 installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
 
-.PHONY: parity build test lint format schemas corpus dist clean
+.PHONY: parity parity-all build test lint format schemas corpus dist clean
 .DELETE_ON_ERROR:
 
 parity: build $(call installed,examples/meilisearch/package.json examples/meilisearch/requirements.txt)
 	@.venv/bin/parity run
+
+# With the Rust half too.
+parity-all: build $(call installed,examples/meilisearch/package.json examples/meilisearch/requirements.txt)
+	@.venv/bin/parity run --all-halves
 
 build: node_modules/sdk-parity/package.json
 
@@ -31,6 +35,7 @@ test: build $(call installed,$(TEST_PACKAGES) $(filter examples/meilisearch/%,$(
 
 lint: $(call installed,package.json tests/requirements.txt)
 	cargo fmt --all --check
+	rustfmt --check --edition 2024 examples/meilisearch/rust/half.rs
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc -p bindings/node --noEmit
@@ -40,6 +45,7 @@ lint: $(call installed,package.json tests/requirements.txt)
 
 format: $(call installed,package.json tests/requirements.txt)
 	cargo fmt --all
+	rustfmt --edition 2024 examples/meilisearch/rust/half.rs
 	node_modules/.bin/biome check --write
 	.venv/bin/ruff check --fix-only
 	.venv/bin/ruff format
@@ -64,6 +70,7 @@ node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/pyve
 	rm -rf $(@D) && mkdir -p $(@D)/bindings/node/native
 	install $(BUILT)/libsdk_parity_node.$(DYLIB) $(@D)/bindings/node/native/$$(node -p '`$${process.platform}-$${process.arch}`').node
 	node_modules/.bin/tsc -p bindings/node --outDir $(@D)/bindings/node/lib
+	cp -R schemas $(@D)/
 	cp package.json $@
 
 .venv/pyvenv.cfg:

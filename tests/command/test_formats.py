@@ -16,7 +16,9 @@ SHOWN = hostile.TEXT.replace("\x1b", "\\u001b").replace("\n", "\\n").replace("##
 def reports(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("formats"))
     outputs = [f"--output={format}=out/{format}" for format in FORMATS]
-    done = project.parity(*hostile.write(project), *outputs, env={"GITHUB_WORKSPACE": str(project.folder.parent)})
+    done = project.parity(
+        *hostile.write(project), *outputs, env={"GITHUB_WORKSPACE": str(project.folder.parent)}
+    )
     assert done.returncode == 1
     return {format: (project.folder / "out" / format).read_text(encoding="utf-8") for format in FORMATS}
 
@@ -60,7 +62,9 @@ def test_github_gets_one_annotation_for_each_finding_on_its_line(reports):
     *annotations, summary = reports["github"].splitlines()
     assert [line.split()[0] for line in annotations] == ["::error", "::error", "::notice"]
     assert summary == "1 passed, 2 failed, 1 known"
-    properties = dict(pair.split("=", 1) for pair in annotations[0].split("::")[1].removeprefix("error ").split(","))
+    properties = dict(
+        pair.split("=", 1) for pair in annotations[0].split("::")[1].removeprefix("error ").split(",")
+    )
     assert list(properties) == ["file", "line", "title"]
     assert properties["file"].endswith("/fixtures.json") and not properties["file"].startswith("/")
     assert int(properties["line"]) == json.loads(reports["json"])["results"][0]["mismatches"][0]["line"]

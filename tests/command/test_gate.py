@@ -14,7 +14,13 @@ def test_an_unsupported_operation_is_counted_apart_and_only_requires_excuses(pro
     configure(project, one={}, two={"unsupported": {"uploads": "no multipart"}})
     project.fixtures(operation("needs", requires=["uploads"]), operation("plain"))
     report = project.report("run")
-    assert report["ok"] and report["summary"] == {"total": 4, "pass": 3, "fail": 0, "known": 0, "unsupported": 1}
+    assert report["ok"] and report["summary"] == {
+        "total": 4,
+        "pass": 3,
+        "fail": 0,
+        "known": 0,
+        "unsupported": 1,
+    }
     assert report.row("needs", "two")["reason"] == "uploads: no multipart"
     assert project.report("run", "--half", "two")["ok"], "the other half may run it"
     assert not project.report("run", "--strict")["ok"]
@@ -38,7 +44,10 @@ def test_capabilities_that_make_no_sense_fail(project, profile, words):
 def test_an_operation_that_no_half_runs_fails(project):
     configure(project, one={"unsupported": {"uploads": "no"}}, two={"unsupported": {"uploads": "nor here"}})
     project.fixtures(operation("needs", requires=["uploads"]), operation("plain"))
-    assert [(row["operation"], row["half"]) for row in project.report("run").failures()] == [("needs", "one"), ("needs", "two")]
+    assert [(row["operation"], row["half"]) for row in project.report("run").failures()] == [
+        ("needs", "one"),
+        ("needs", "two"),
+    ]
 
 
 def test_strict_refuses_a_known_failure(project):
@@ -93,7 +102,9 @@ def test_a_failure_in_the_baseline_excuses_nothing(project):
 @pytest.fixture
 def shards(project):
     configure(project, one={}, two={"handlers": ["do", "spare"]})
-    project.fixtures(*(operation(f"n{n}", n, n) for n in range(6)), operation("red", 9007199254740993, 1, **KNOWN))
+    project.fixtures(
+        *(operation(f"n{n}", n, n) for n in range(6)), operation("red", 9007199254740993, 1, **KNOWN)
+    )
     for index in (1, 2, 3):
         project.parity("run", "--shard", f"{index}/3", "--output", f"{index}.json")
     return project
@@ -142,7 +153,10 @@ def test_watch_reruns_on_a_change_and_survives_a_broken_file(project):
         wait_until(lambda: log.read_text().count("watching for changes") >= number)
         return log.read_text().split("watching for changes")[number - 1]
 
-    with log.open("w") as sink, subprocess.Popen(command, cwd=project.folder, env=environment(), stdout=sink, stderr=sink) as parity:
+    with (
+        log.open("w") as sink,
+        subprocess.Popen(command, cwd=project.folder, env=environment(), stdout=sink, stderr=sink) as parity,
+    ):
         try:
             assert "1 passed, 0 failed" in after_run(1)
             project.write(".draft", "{").rename(project.folder / "fixtures.json")

@@ -60,7 +60,9 @@ def test_every_command_has_help_with_an_example(project):
     commands = set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - {"help"}
     assert {"init", "run", "report"} <= commands
     for command in commands:
-        assert re.search(rf"Examples?:\n.*parity {command}", project.parity(command, "--help").stdout), command
+        assert re.search(rf"Examples?:\n.*parity {command}", project.parity(command, "--help").stdout), (
+            command
+        )
 
 
 @pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "powershell"])

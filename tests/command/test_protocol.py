@@ -129,7 +129,9 @@ NPM_COMMAND = ["node", ROOT / "node_modules/sdk-parity/bindings/node/lib/bin.js"
 )
 def test_no_process_outlives_the_command(project, command, stop):
     record = project.folder / "pids"
-    project.fixtures(operation("a", does={"child": str(record), "fault": stop and "hang"}, timeout_ms=100_000))
+    project.fixtures(
+        operation("a", does={"child": str(record), "fault": stop and "hang"}, timeout_ms=100_000)
+    )
     with subprocess.Popen([*command, "run", *HALF], cwd=project.folder, env=environment()) as parity:
         wait_until(record.exists)
         if stop:

@@ -14,7 +14,12 @@ from support import environment, run
 def gate(project):
     configure(project, one={}, two={})
     table = operation("get", cases={"x": {}, "y": {}})
-    project.fixtures(operation("search"), operation("search_all"), table, operation("it's red", {"a": "True"}, {"a": "true"}))
+    project.fixtures(
+        operation("search"),
+        operation("search_all"),
+        table,
+        operation("it's red", {"a": "True"}, {"a": "true"}),
+    )
     return project
 
 
@@ -22,7 +27,12 @@ def test_a_failure_shows_place_path_values_and_a_command_that_runs_it_again(gate
     done = gate.parity("run")
     assert done.returncode == 1 and done.stderr == "" and "\x1b" not in done.stdout
     lines = done.stdout.splitlines()
-    assert lines[0].split() == ["operation", "one", "two"] and lines[1].split() == ["✓", "search", "pass", "pass"]
+    assert lines[0].split() == ["operation", "one", "two"] and lines[1].split() == [
+        "✓",
+        "search",
+        "pass",
+        "pass",
+    ]
     text = (gate.folder / "fixtures.json").read_text().splitlines()
     line = 1 + next(number for number, written in enumerate(text) if '"a": "true"' in written)
     failure = lines[lines.index("FAIL it's red [one]") :]
@@ -53,7 +63,10 @@ def test_only_picks_operations(gate, patterns, names):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["--only", "search", "--only", "serch"], "--only serch: no operation in fixtures.json matches\n  help: did you mean `search`?"),
+        (
+            ["--only", "search", "--only", "serch"],
+            "--only serch: no operation in fixtures.json matches\n  help: did you mean `search`?",
+        ),
         (["--only", ""], "no operation"),
         (["--half", "tow"], "did you mean `two`?"),
         (["--half", "gone.py"], "there is no file gone.py"),
@@ -108,7 +121,11 @@ def test_a_half_that_is_not_default_runs_when_asked_for(gate):
 def test_a_half_that_the_configuration_lacks_cannot_be_known(gate):
     gate.fixtures(operation("a", known={"tow": "a slip"}))
     done = gate.parity("run")
-    assert done.returncode == 2 and "names the half `tow`" in done.stderr and "did you mean `two`?" in done.stderr
+    assert (
+        done.returncode == 2
+        and "names the half `tow`" in done.stderr
+        and "did you mean `two`?" in done.stderr
+    )
 
 
 def test_an_operation_with_no_expectation_is_refused(project):

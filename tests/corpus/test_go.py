@@ -31,11 +31,15 @@ def test_go_passes_beside_typescript_and_python(with_go):
     report = with_go.report("run")
     assert [report.row(name, "go")["status"] for name in OPERATIONS] == ["pass"] * 3
     assert report["summary"]["pass"] == 9
-    assert {half["name"]: half["guarded"] for half in report["halves"]} == {"typescript": True, "python": True, "go": False}
+    assert {half["name"]: half["guarded"] for half in report["halves"]} == {
+        "typescript": True,
+        "python": True,
+        "go": False,
+    }
 
 
 def test_go_is_red_where_it_differs_and_where_it_panics(with_go):
-    edit(with_go.folder / "client.go", "url.PathEscape(id)", "id + url.PathEscape(\"\")")
+    edit(with_go.folder / "client.go", "url.PathEscape(id)", 'id + url.PathEscape("")')
     edit(with_go.folder / "main.go", '`json:"in_stock"`', '`json:"stocked"`')
     report = with_go.report("run", "--half", "go")
     assert report.found("get_item", "go") == [("url", "/requests/0/url")]

@@ -23,7 +23,12 @@ def folder(tmp_path_factory):
     report = project.report(*hostile.write(project), "--output", "small.html")
     fine, failing = report.row("fine", "bare"), report.row("leaks", "bare")
     rows = [
-        {**(failing if (index, half) == (9876, "two") else fine), "operation": f"op_{index}", "index": index, "half": half}
+        {
+            **(failing if (index, half) == (9876, "two") else fine),
+            "operation": f"op_{index}",
+            "index": index,
+            "half": half,
+        }
         for index in range(10_000)
         for half in ("one", "two")
     ]
@@ -66,7 +71,9 @@ def test_a_click_shows_the_wire_diff_and_filters_narrow_the_matrix(visit):
     page = visit("small.html")
     page.get_by_label("leaks, bare: fail").click()
     details = page.locator("#details").inner_text()
-    assert "GET http://api.test/a?key=***api_key" in details and "/requests/0/headers/authorization" in details
+    assert (
+        "GET http://api.test/a?key=***api_key" in details and "/requests/0/headers/authorization" in details
+    )
     assert "(absent)" in page.locator("#details mark").all_inner_texts()
     page.get_by_label("Status").select_option("known")
     assert names(page) == ["tolerated"]

@@ -89,7 +89,10 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     }
 
     /// Turns the SDK's error into what `expect.error` is compared with. Default `{"message": …}`.
-    pub fn error<Plain: Serialize>(mut self, describe: impl Fn(&Error) -> Plain + Send + Sync + 'static) -> Self {
+    pub fn error<Plain: Serialize>(
+        mut self,
+        describe: impl Fn(&Error) -> Plain + Send + Sync + 'static,
+    ) -> Self {
         self.describe = Arc::new(move |error| plain::write(&describe(error), "error"));
         self
     }
@@ -146,6 +149,7 @@ fn made_plain<Error>(returned: Result<impl Serialize, Error>) -> Ended<Error> {
 }
 
 fn panicked(payload: &(dyn std::any::Any + Send)) -> Fault {
-    let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    let text =
+        payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
     Fault::Crash(format!("panicked: {}", text.unwrap_or("with no message")))
 }

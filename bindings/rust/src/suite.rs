@@ -43,12 +43,16 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
         let fixtures = Fixtures::read_to_judge(fixtures.as_ref()).map_err(unusable)?;
         // A thread of its own, since the caller may be inside a runtime, which must not block on another.
         let report = thread::scope(|scope| {
-            let running = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.run(&fixtures));
+            let running =
+                thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || self.run(&fixtures));
             running.map(|running| running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let report = report.map_err(|error| unusable(format!("cannot start a thread: {error}")))?;
-        let (failed, tolerated): (Vec<_>, Vec<_>) =
-            report.results.iter().filter(|row| row.status != Status::Pass).partition(|row| report.blocks(row));
+        let (failed, tolerated): (Vec<_>, Vec<_>) = report
+            .results
+            .iter()
+            .filter(|row| row.status != Status::Pass)
+            .partition(|row| report.blocks(row));
         let explained = |row: &Row| explain::row(row, &fixtures.source.name, Paint(false));
         tolerated.into_iter().for_each(|row| println!("{}", explained(row)));
         let plain = serde_json::to_value(&report).map_err(|error| unusable(error.to_string()))?;
@@ -62,7 +66,9 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     fn run(&self, fixtures: &Fixtures) -> Report {
         let mut profile = self.profile.clone();
         profile.supports.retain(|claimed| UNSUPPORTED.iter().all(|(capability, _)| capability != claimed));
-        profile.unsupported.extend(UNSUPPORTED.map(|(capability, why)| (capability.to_owned(), why.to_owned())));
+        profile
+            .unsupported
+            .extend(UNSUPPORTED.map(|(capability, why)| (capability.to_owned(), why.to_owned())));
         let (mut rows, mut listening) = (Vec::new(), VecDeque::new());
         for (index, operation) in fixtures.operations.iter().enumerate() {
             rows.push(profile.preempt(fixtures, index).unwrap_or_else(|| {
@@ -100,7 +106,8 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
             }
         };
         let traffic = transport.finish(&mut done);
-        let outcome = done.take_outcome().unwrap_or_else(|_| Outcome::crash("its thread did not start", None));
+        let outcome =
+            done.take_outcome().unwrap_or_else(|_| Outcome::crash("its thread did not start", None));
         (Observation { traffic, outcome }, transport)
     }
 }

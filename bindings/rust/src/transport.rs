@@ -82,7 +82,8 @@ impl Transport {
 async fn listen(origin: Origin, record: Arc<Mutex<Record>>) -> MockServer {
     // Not `MockServer::start`: its pool would hand one server, and its connections, to two operations.
     let server = MockServer::builder().disable_request_recording().start().await;
-    let respond = move |request: &wiremock::Request| template(record.lock().answer(observed(&origin, request)));
+    let respond =
+        move |request: &wiremock::Request| template(record.lock().answer(observed(&origin, request)));
     server.register(Mock::given(matchers::any()).respond_with(respond)).await;
     server
 }
@@ -124,7 +125,8 @@ fn template(response: Response) -> ResponseTemplate {
         Payload::Chunks(chunks) => chunks.into_iter().flat_map(|chunk| chunk.bytes.0).collect(),
     };
     let bare = ResponseTemplate::new(response.status.unwrap_or(200)).set_body_bytes(body);
-    let bare = if response.delay_ms > 0 { bare.set_delay(Duration::from_millis(response.delay_ms)) } else { bare };
+    let bare =
+        if response.delay_ms > 0 { bare.set_delay(Duration::from_millis(response.delay_ms)) } else { bare };
     response.headers.iter().fold(bare, |template, (name, value)| {
         template.append_header(name.as_str(), value.chars().map(|each| each as u8).collect::<Vec<u8>>())
     })

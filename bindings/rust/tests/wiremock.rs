@@ -36,7 +36,8 @@ fn check(half: &Sample, operations: Value) -> Result<Value, sdk_parity::Failure>
 fn verdicts(half: &Sample, operations: Value) -> Vec<String> {
     let report = check(half, operations).unwrap_or_else(|failure| failure.report.clone().expect("a report"));
     let line = |row: &Value| {
-        let found = row["mismatches"].as_array().unwrap().iter().flat_map(|each| [&each["code"], &each["path"]]);
+        let found =
+            row["mismatches"].as_array().unwrap().iter().flat_map(|each| [&each["code"], &each["path"]]);
         let words = [&row["operation"], &row["status"]].into_iter().chain(found).filter_map(Value::as_str);
         words.collect::<Vec<_>>().join(" ").trim_end().to_owned()
     };
@@ -49,7 +50,8 @@ fn the_request_and_the_result_are_judged() {
         let request = ureq::post(format!("{}/items?a=1", config.base_url)).header("x-tag", "one");
         request.header("x-tag", "two").send(body.to_string())?.body_mut().read_to_string()
     });
-    let wire = json!({ "method": "POST", "path": "/items?a=1", "headers": { "x-tag": "one, two" }, "body": [1] });
+    let wire =
+        json!({ "method": "POST", "path": "/items?a=1", "headers": { "x-tag": "one, two" }, "body": [1] });
     let cases = json!({
         "same": {},
         "body": { "input": [true] },
@@ -57,8 +59,7 @@ fn the_request_and_the_result_are_judged() {
         "result": { "response": 6 },
         "status": { "response_status": 500 },
     });
-    let operation =
-        json!({ "name": "send", "input": [1], "response": 5, "expect": { "wire": wire, "result": "5" }, "cases": cases });
+    let operation = json!({ "name": "send", "input": [1], "response": 5, "expect": { "wire": wire, "result": "5" }, "cases": cases });
     let expected = [
         "send/body fail body /requests/0/body/0",
         "send/header fail header /requests/0/headers/x-tag",

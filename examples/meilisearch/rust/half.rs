@@ -17,7 +17,8 @@ use serde_json::{Value, json};
 type Meilisearch = Half<Client, Error>;
 
 fn half() -> Meilisearch {
-    let half = Half::new(|config: Config| Client::new(config.base_url, Some(config.api_key)).expect("a client"));
+    let half =
+        Half::new(|config: Config| Client::new(config.base_url, Some(config.api_key)).expect("a client"));
     let half = half
         .error(plain::error)
         .unsupported("nested_filters", "its filter is a string or a flat list")
@@ -142,7 +143,10 @@ fn tasks(half: Meilisearch) -> Meilisearch {
 fn keys(half: Meilisearch) -> Meilisearch {
     half.handler("get_key", async |client, input: Input| client.get_key(input.uid).await.map(plain::key))
         .handler("get_keys", async |client, Input { params, .. }| {
-            client.get_keys_with(&KeysQuery { offset: params.offset, limit: params.limit }).await.map(plain::keys)
+            client
+                .get_keys_with(&KeysQuery { offset: params.offset, limit: params.limit })
+                .await
+                .map(plain::keys)
         })
         .handler("create_key", async |client, Input { options, .. }| {
             let input::Options { actions, indexes, name, description, expires_at, .. } = options;

@@ -14,9 +14,11 @@ use time::format_description::well_known::Rfc3339;
 /// A struct without its fields that are `None`, which is how it holds what the reply left out.
 pub fn held(value: impl Serialize) -> Value {
     match json!(value) {
-        Value::Object(fields) => {
-            fields.into_iter().filter(|(_, field)| !field.is_null()).map(|(key, field)| (key, held(field))).collect()
-        }
+        Value::Object(fields) => fields
+            .into_iter()
+            .filter(|(_, field)| !field.is_null())
+            .map(|(key, field)| (key, held(field)))
+            .collect(),
         other => other,
     }
 }
@@ -41,7 +43,8 @@ pub fn version(version: Version) -> Value {
 }
 
 pub fn facet_hits(found: FacetSearchResponse) -> Value {
-    let hits: Value = found.facet_hits.iter().map(|hit| json!({ "value": hit.value, "count": hit.count })).collect();
+    let hits: Value =
+        found.facet_hits.iter().map(|hit| json!({ "value": hit.value, "count": hit.count })).collect();
     json!({ "facetHits": hits, "facetQuery": found.facet_query, "processingTimeMs": found.processing_time_ms })
 }
 
@@ -62,7 +65,9 @@ pub fn task_info(info: TaskInfo) -> Value {
 pub fn task(task: Task) -> Value {
     let common = |status: &str, uid: u32, index: Option<String>, kind: TaskType, enqueued| {
         let details = match &kind {
-            TaskType::IndexCreation { details: Some(details) } => json!({ "primaryKey": details.primary_key }),
+            TaskType::IndexCreation { details: Some(details) } => {
+                json!({ "primaryKey": details.primary_key })
+            }
             _ => Value::Null,
         };
         json!({
@@ -71,8 +76,12 @@ pub fn task(task: Task) -> Value {
         })
     };
     let (status, done) = match task {
-        Task::Enqueued { content: it } => return common("enqueued", it.uid, it.index_uid, it.update_type, it.enqueued_at),
-        Task::Processing { content: it } => return common("processing", it.uid, it.index_uid, it.update_type, it.enqueued_at),
+        Task::Enqueued { content: it } => {
+            return common("enqueued", it.uid, it.index_uid, it.update_type, it.enqueued_at);
+        }
+        Task::Processing { content: it } => {
+            return common("processing", it.uid, it.index_uid, it.update_type, it.enqueued_at);
+        }
         Task::Failed { content } => ("failed", content.task),
         Task::Succeeded { content } => ("succeeded", content),
     };

@@ -1,12 +1,12 @@
 //! Rewritten URLs, for a client that no hook can steer: origins are mapped outward in `config` and
 //! in replies, and back in whatever the client says.
 
-use memchr::memmem;
 use crate::json::Json;
 use crate::observation::Request;
 use crate::protocol::Done;
 use crate::script::{Payload, Response};
 use crate::url::Origin;
+use memchr::memmem;
 
 #[derive(Debug, Default)]
 pub struct Rewrite {
