@@ -4,7 +4,7 @@ PROFILE ?= dev
 BUILT := target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 DYLIB := $(if $(filter Darwin,$(shell uname)),dylib,so)
 
-export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/node_modules/.bin:$(PATH)
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/node_modules/.bin:$(PATH):$(CURDIR)/.tools/bin
 export PYO3_BUILD_EXTENSION_MODULE := 1
 # The module is abi3, so a change of interpreter need not rebuild it.
 export PYO3_NO_PYTHON := 1
@@ -17,7 +17,7 @@ EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.t
 # Each package.json or requirements.txt has a stamp that says it is installed.
 installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
 
-.PHONY: parity parity-all build test lint format schemas corpus dist clean
+.PHONY: parity parity-all build test lint format schemas corpus dist installs clean
 .DELETE_ON_ERROR:
 
 parity: build $(call installed,examples/meilisearch/package.json examples/meilisearch/requirements.txt)
@@ -54,12 +54,13 @@ schemas: build
 	for each in schemas/*.schema.json; do .venv/bin/parity schema $$(basename $$each .schema.json) > $$each; done
 
 corpus: build dist $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(EXAMPLE_PACKAGES))
+	.ci/tools
 	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus
 
 include packaging/dist.mk
 
 clean:
-	rm -rf target dist .venv node_modules tests/node_modules examples/*/node_modules bindings/node/lib bindings/node/native
+	rm -rf target dist .tools .venv node_modules tests/node_modules examples/*/node_modules bindings/node/lib bindings/node/native
 
 # The development build, installed where a user's would be: .venv and node_modules.
 node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/pyvenv.cfg node_modules/.installed

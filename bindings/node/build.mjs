@@ -1,5 +1,6 @@
 // Builds the npm package in place: the addon and the JavaScript.
-// Usage: node build.mjs [CARGO_PROFILE]. npm runs it when the package is installed from git.
+// npm runs it for `npm pack`, and when the package is installed from git. With PARITY_PREBUILT set,
+// the addons that are already in native/ are kept.
 
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdirSync, renameSync } from "node:fs";
@@ -8,10 +9,9 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const here = dirname(fileURLToPath(import.meta.url));
-const [profile = "release"] = process.argv.slice(2);
 
 function buildAddon() {
-  const args = ["build", "--locked", "--profile", profile, "-p", "sdk-parity-node"];
+  const args = ["build", "--locked", "--release", "-p", "sdk-parity-node"];
   const options = { cwd: here, encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], maxBuffer: 2 ** 28 };
   try {
     const lines = execFileSync("cargo", [...args, "--message-format=json-render-diagnostics"], options);
@@ -28,12 +28,14 @@ function buildAddon() {
   }
 }
 
-const isMusl = process.platform === "linux" && !process.report.getReport().header.glibcVersionRuntime;
-const target = join(here, "native", `${process.platform}-${process.arch}${isMusl ? "-musl" : ""}.node`);
-mkdirSync(dirname(target), { recursive: true });
-// Through a new file, since a running process may have the old one mapped.
-copyFileSync(buildAddon(), `${target}.new`);
-renameSync(`${target}.new`, target);
+if (!process.env.PARITY_PREBUILT) {
+  const isMusl = process.platform === "linux" && !process.report.getReport().header.glibcVersionRuntime;
+  const target = join(here, "native", `${process.platform}-${process.arch}${isMusl ? "-musl" : ""}.node`);
+  mkdirSync(dirname(target), { recursive: true });
+  // Through a new file, since a running process may have the old one mapped.
+  copyFileSync(buildAddon(), `${target}.new`);
+  renameSync(`${target}.new`, target);
+}
 
 const typescript = dirname(createRequire(import.meta.url).resolve("typescript/package.json"));
 execFileSync(process.execPath, [join(typescript, "bin", "tsc"), "-p", here], { stdio: "inherit" });

@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 
 /// A shorter value in `config` is masked only under a credential's name: it could be any word.
 const SHORTEST_SEARCHED: usize = 6;
+/// What an SDK sends when it has no key. Masking it would hide that bug.
+const NO_VALUE: [&str; 6] = ["", "None", "null", "undefined", "nil", "<nil>"];
 const STARS: &str = "***";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
 
@@ -117,7 +119,7 @@ impl Mask {
             |word: &str| ["bearer", "basic", "token", "digest", "apikey"].contains(&fold(word).as_str());
         let secret =
             text.split_once(' ').filter(|(word, _)| is_scheme(word)).map_or(text, |(_, secret)| secret);
-        if secret.is_empty() || self.spellings.iter().any(|(_, label)| label == secret) {
+        if NO_VALUE.contains(&secret) || self.spellings.iter().any(|(_, label)| label == secret) {
             return text.to_owned();
         }
         format!("{}{STARS}{:03x}", &text[..text.len() - secret.len()], fingerprint(secret.as_bytes()) % 0xffd)

@@ -54,3 +54,10 @@ fn masked_values_still_differ_and_other_values_stay_readable() {
     assert_ne!(credential.expected, credential.actual);
     assert_eq!(cursor.actual.as_str(), Some("p2"));
 }
+
+#[test]
+fn a_missing_key_that_is_sent_as_a_word_stays_readable() {
+    let fixtures = operation("'expect': {'wire': {'method': 'GET', 'path': '/'}}");
+    let row = sent(&fixtures, &["GET /\nauthorization: Bearer None"]);
+    assert_eq!(row.mismatches[0].actual.as_str(), Some("Bearer None"));
+}
