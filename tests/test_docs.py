@@ -48,7 +48,9 @@ def test_the_readmes_failure_is_what_the_command_prints(project):
     (fixtures,), (typescript,), (python,) = (blocks("README.md", kind) for kind in ["json", "ts", "python"])
     for name, text in {"fixtures.json": fixtures, "half.ts": typescript, "half.py": python}.items():
         project.write(name, text)
-    (project.folder / "node_modules/meilisearch").symlink_to(ROOT / "examples/meilisearch/node_modules/meilisearch")
+    (project.folder / "node_modules/meilisearch").symlink_to(
+        ROOT / "examples/meilisearch/node_modules/meilisearch"
+    )
     project.write("parity.toml", '[halves.typescript]\nfile = "half.ts"\n[halves.python]\nfile = "half.py"\n')
     assert "$ parity run\n" + project.parity("run").stdout == blocks("README.md", "console")[0]
 
@@ -77,7 +79,9 @@ def test_the_rust_half_is_the_one_that_cargo_tests():
 
 
 def test_every_code_is_explained():
-    (codes,) = re.findall(r"(?s)pub enum Code \{(.*?)\}", (ROOT / "parity/core/src/report/mod.rs").read_text())
+    (codes,) = re.findall(
+        r"(?s)pub enum Code \{(.*?)\}", (ROOT / "parity/core/src/report/mod.rs").read_text()
+    )
     names = [re.sub(r"\B([A-Z])", r"_\1", name).lower() for name in re.findall(r"(?m)^ +(\w+),", codes)]
     page = (ROOT / "docs/reports.md").read_text(encoding="utf-8")
     assert len(names) > 15 and [name for name in names if f"`{name}`" not in page] == []
