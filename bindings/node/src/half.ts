@@ -54,7 +54,14 @@ export function fileOf(half: Half): string | undefined {
 
 export function profileOf(half: Half): Profile {
   const { name = "typescript", handlers, unsupported = {}, supports = [] } = half;
-  return { name, handlers: Object.keys(handlers), unsupported, supports, guarded: true };
+  return {
+    name,
+    handlers: Object.keys(handlers),
+    unsupported,
+    supports,
+    guarded: true,
+    describes_errors: half.error !== undefined,
+  };
 }
 
 export function checkHalf(candidate: unknown): asserts candidate is Half {

@@ -14,6 +14,7 @@ export interface Profile {
   unsupported: Record<string, string>;
   supports: string[];
   guarded: boolean;
+  describes_errors: boolean;
 }
 
 export interface Options {

@@ -96,6 +96,7 @@ class Half(Generic[Client]):
             "unsupported": self.unsupported,
             "supports": self.supports,
             "guarded": True,
+            "describes_errors": self.error is not None,
         }
 
 

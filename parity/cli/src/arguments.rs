@@ -1,7 +1,7 @@
 //! The table of commands.
 
 use crate::Finished;
-use crate::commands::{completions, init, report, run, schema, stubs};
+use crate::commands::{completions, diff, init, report, run, schema, stubs};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -23,6 +23,7 @@ pub struct Parity {
 pub enum Command {
     Init(init::Arguments),
     Run(run::Arguments),
+    Diff(diff::Arguments),
     Stubs(stubs::Arguments),
     Report(report::Arguments),
     Schema(schema::Arguments),
@@ -34,6 +35,7 @@ impl Command {
         match self {
             Command::Init(arguments) => init::execute(&arguments),
             Command::Run(arguments) => run::execute(&arguments),
+            Command::Diff(arguments) => diff::execute(&arguments),
             Command::Stubs(arguments) => stubs::execute(&arguments),
             Command::Report(arguments) => report::execute(&arguments),
             Command::Completions(arguments) => completions::execute(&arguments),

@@ -4,6 +4,7 @@
 mod arguments;
 mod commands;
 mod config;
+mod explore;
 mod gate;
 mod half;
 mod output;

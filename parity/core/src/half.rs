@@ -28,6 +28,9 @@ pub struct Profile {
     /// Whether connections to hosts outside `config` are refused and reported.
     #[serde(default)]
     pub guarded: bool,
+    /// Whether its errors are made to be compared with other halves', even those that hold only a message.
+    #[serde(default)]
+    pub describes_errors: bool,
 }
 
 impl Profile {

@@ -1,6 +1,7 @@
 //! One module for each command, with its `Arguments` and its `execute`.
 
 pub mod completions;
+pub mod diff;
 pub mod init;
 pub mod report;
 pub mod run;

@@ -64,7 +64,7 @@ impl Rendering {
     }
 }
 
-fn output_file(argument: &str) -> Result<(Format, PathBuf), &'static str> {
+pub fn output_file(argument: &str) -> Result<(Format, PathBuf), &'static str> {
     let named = argument
         .split_once('=')
         .and_then(|(format, path)| Some((Format::from_str(format, true).ok()?, path.into())));

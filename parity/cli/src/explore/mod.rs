@@ -1,0 +1,56 @@
+//! What `diff`, `probe` and `record` share: running the halves, and printing what they show.
+
+mod team;
+pub mod text;
+
+pub use team::Team;
+
+use crate::render::{Format, output_file};
+use crate::{Unusable, output};
+use sdk_parity_core::explain::Paint;
+use serde::Serialize;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Form {
+    Text,
+    Json,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Printing {
+    /// The format on stdout
+    #[arg(long, value_enum, default_value = "text")]
+    format: Form,
+    /// Also write a file: FORMAT=FILE, or a FILE that ends in .json or .txt. Repeatable
+    #[arg(long, short, value_name = "FILE", value_parser = text_or_json_file)]
+    output: Vec<(Form, PathBuf)>,
+    /// In text, show every finding in full
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+impl Printing {
+    pub fn emit<R: Serialize>(
+        &self,
+        report: &R,
+        text: fn(&R, Paint, bool) -> String,
+    ) -> Result<(), Unusable> {
+        let render = |form, paint| match form {
+            Form::Text => text(report, paint, self.verbose),
+            Form::Json => output::json(report),
+        };
+        output::print(&render(self.format, output::paint()))?;
+        self.output
+            .iter()
+            .try_for_each(|(form, path)| output::write_file(path, render(*form, Paint(false)).as_bytes()))
+    }
+}
+
+fn text_or_json_file(argument: &str) -> Result<(Form, PathBuf), &'static str> {
+    match output_file(argument)? {
+        (Format::Text, path) => Ok((Form::Text, path)),
+        (Format::Json, path) => Ok((Form::Json, path)),
+        _ => Err("this command writes text and JSON only"),
+    }
+}

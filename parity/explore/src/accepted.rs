@@ -1,0 +1,112 @@
+//! The differences that a fixture has already accepted, through `known` or `$$by_half`.
+
+use crate::compare::Difference;
+use crate::contrast::COUNT;
+use crate::halves::Half;
+use crate::survey::Surveyed;
+use sdk_parity_core::fixture::{Expectation, Known, Operation, Target};
+use sdk_parity_core::json::pointer::{covers, join};
+use sdk_parity_core::judge;
+use sdk_parity_core::pattern::{Pattern, entry_for};
+
+pub struct Accepted<'a> {
+    /// By half.
+    known: Vec<Option<&'a Known>>,
+    /// Each `$$by_half` that every half keeps to: its path, in which `*` is any index, and its reason.
+    pins: Vec<(String, &'a str)>,
+    /// Halves that are known to send another number of requests, and so get other replies.
+    astray: Vec<usize>,
+}
+
+impl<'a> Accepted<'a> {
+    pub fn of(surveyed: &Surveyed<'a>, halves: &[Half], differences: &[Difference]) -> Accepted<'a> {
+        let operation = surveyed.operation;
+        let known: Vec<_> =
+            halves.iter().map(|half| entry_for(&operation.known, &half.profile.name)).collect();
+        let mut pins = pins(operation);
+        for runs in surveyed.runs.iter().filter(|_| !operation.named_halves().is_empty()) {
+            let found = judge::mismatches(operation, &halves[runs.side].profile.name, &runs.observations[0]);
+            let is_known = |path: &str| known[runs.side].is_some_and(|known| excuses(known, path));
+            pins.retain(|(pin, _)| {
+                found.iter().all(|wrong| !is_under(pin, &wrong.path) || is_known(&wrong.path))
+            });
+        }
+        let counts_differ = differences.iter().any(|each| each.path == COUNT);
+        let is_astray =
+            |side: &usize| counts_differ && known[*side].is_some_and(|known| excuses(known, "/requests"));
+        let astray = (0..halves.len()).filter(is_astray).collect();
+        Accepted { known, pins, astray }
+    }
+
+    /// Why this difference, which a report gives at `path`, is no finding.
+    pub fn reason(&self, difference: &Difference, path: &str) -> Option<&'a str> {
+        if let Some((_, reason)) = self.pins.iter().find(|(pin, _)| is_under(pin, path)) {
+            return Some(reason);
+        }
+        let excuse = |side: usize| {
+            self.known[side].filter(|known| excuses(known, path) || self.astray.contains(&side))
+        };
+        let known = difference.values.iter().find_map(|(side, _)| excuse(*side))?;
+        (!difference.remains_among(|side| excuse(side).is_none())).then_some(known.reason.as_str())
+    }
+}
+
+fn excuses(known: &Known, path: &str) -> bool {
+    known.at.is_empty() || known.at.iter().any(|own| covers(own, path))
+}
+
+fn is_under(pin: &str, path: &str) -> bool {
+    let mut steps = path.split('/');
+    pin.split('/').all(|wanted| steps.next().is_some_and(|step| wanted == "*" || wanted == step))
+}
+
+fn pins(operation: &Operation) -> Vec<(String, &str)> {
+    let mut pins = Vec::new();
+    let answered = operation.exchanges.iter().filter(|exchange| !exchange.is_refused());
+    for (index, wire) in answered.enumerate().filter_map(|(index, own)| Some((index, own.wire.as_ref()?))) {
+        let at = |part: &str| format!("/requests/{index}/{part}");
+        let (Target::Whole(target) | Target::Path(target) | Target::Segments(target)) = &wire.target;
+        target.walk(&mut |inner| {
+            if let Pattern::ByHalf(choice) = inner {
+                pins.push((at("url"), choice.reason.as_str()));
+                let has_query =
+                    choice.halves.values().any(|own| own.as_str().is_some_and(|own| own.contains('?')));
+                pins.extend(has_query.then(|| (at("query"), choice.reason.as_str())));
+            }
+        });
+        collect(&wire.method, at("method"), &mut pins);
+        collect(&wire.headers, at("headers"), &mut pins);
+        wire.query.iter().for_each(|query| collect(query, at("query"), &mut pins));
+        wire.body.keyed().iter().for_each(|(_, body)| collect(body, at("body"), &mut pins));
+    }
+    match &operation.expect {
+        Some(Expectation::Result(result)) => collect(result, "/result".to_owned(), &mut pins),
+        Some(Expectation::Error { error, items }) => {
+            collect(error, "/error".to_owned(), &mut pins);
+            items.iter().for_each(|items| collect(items, "/result".to_owned(), &mut pins));
+        }
+        None => {}
+    }
+    pins
+}
+
+fn collect<'a>(pattern: &'a Pattern, at: String, pins: &mut Vec<(String, &'a str)>) {
+    match pattern {
+        Pattern::ByHalf(choice) => pins.push((at, &choice.reason)),
+        Pattern::Object(fields) | Pattern::Partial(fields) => {
+            fields.iter().for_each(|(key, field)| collect(field, join(&at, key), pins))
+        }
+        Pattern::Array(items) => {
+            items.iter().enumerate().for_each(|(index, item)| collect(item, format!("{at}/{index}"), pins))
+        }
+        Pattern::Unordered(items) => items.iter().for_each(|item| collect(item, format!("{at}/*"), pins)),
+        Pattern::Each(item) => collect(item, format!("{at}/*"), pins),
+        Pattern::Optional(inner) => collect(inner, at, pins),
+        Pattern::Encoded(inner) => inner.walk(&mut |inner| {
+            if let Pattern::ByHalf(choice) = inner {
+                pins.push((at.clone(), &choice.reason));
+            }
+        }),
+        _ => {}
+    }
+}

@@ -1,0 +1,72 @@
+//! `parity diff`: each operation in every half, and the observations compared with each other.
+
+use crate::accepted::Accepted;
+use crate::compare::Difference;
+use crate::contrast::{contrast, published};
+use crate::finding::{Finding, Findings, Reporter, Skipped, UnstablePlace};
+use crate::halves::{Half, Halves};
+use crate::spelling::spellings;
+use crate::survey::{Surveyed, survey};
+use indexmap::{IndexMap, IndexSet};
+use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::json::pointer::covers;
+
+pub fn diff(fixtures: &Fixtures, selected: &[usize], halves: &mut dyn Halves) -> Findings {
+    let all = survey(fixtures, selected, halves);
+    let mut findings = Findings::new(fixtures, halves.halves());
+    for surveyed in &all {
+        add(&mut findings, fixtures, halves.halves(), surveyed);
+    }
+    findings
+}
+
+/// Adds all that one operation shows.
+pub(crate) fn add(findings: &mut Findings, fixtures: &Fixtures, halves: &[Half], surveyed: &Surveyed) {
+    let (operation, views) = (surveyed.operation, &surveyed.views());
+    let reporter = Reporter { fixtures, halves, operation, views };
+    match reporter.failure() {
+        Some((finding, true)) => findings.violations.push(finding),
+        Some((finding, false)) => findings.divergences.push(finding),
+        None => {}
+    }
+    if views.len() < 2 {
+        let reason = "fewer than two halves support it".to_owned();
+        findings.skipped.push(Skipped { operation: operation.name.clone(), reason });
+        return;
+    }
+    findings.compared += 1;
+    let mut differences = contrast(views);
+    differences.retain(|each| !surveyed.unstable.explains(each));
+    let accepted = Accepted::of(surveyed, halves, &differences);
+    let mut reported = IndexSet::new();
+    for difference in &differences {
+        let finding = reporter.divergence(difference);
+        // Several segments of one URL are one finding.
+        if reported.insert((finding.path.clone(), finding.values.to_string())) {
+            match accepted.reason(difference, &published(difference, views).path) {
+                Some(reason) => findings.accepted.push(Finding { message: reason.to_owned(), ..finding }),
+                None => findings.divergences.push(finding),
+            }
+        }
+    }
+    let is_steady = |each: &Difference| !surveyed.unstable.0.iter().any(|own| covers(&each.path, &own.path));
+    let respelt = spellings(views)
+        .into_iter()
+        .filter(|each| is_steady(each) && accepted.reason(each, &each.path).is_none());
+    findings.spellings.extend(respelt.map(|each| reporter.spelling(&each)));
+    findings.unstable.extend(unstable_places(surveyed, halves));
+}
+
+fn unstable_places(surveyed: &Surveyed, halves: &[Half]) -> impl Iterator<Item = UnstablePlace> {
+    let mut places = IndexMap::<String, IndexSet<String>>::new();
+    for wobble in &surveyed.unstable.0 {
+        let path = published(&Difference::of(&wobble.path, &[]), &[]).path;
+        places.entry(path).or_default().insert(halves[wobble.side].label.clone());
+    }
+    let operation = &surveyed.operation.name;
+    places.into_iter().map(|(path, halves)| UnstablePlace {
+        operation: operation.clone(),
+        path,
+        halves: halves.into_iter().collect(),
+    })
+}

@@ -1,0 +1,260 @@
+//! The report of `diff` and `probe`.
+
+use crate::compare::Difference;
+use crate::contrast::{Viewed, published};
+use crate::halves::Half;
+use sdk_parity_core::fixture::{AttachmentKind, Fixtures, Operation};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::mask::Mask;
+use sdk_parity_core::report::{Code, FORMAT_VERSION, HalfSummary};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub struct Findings {
+    pub version: u32,
+    pub ok: bool,
+    /// Whether spellings count against `ok`.
+    pub strict: bool,
+    pub fixtures: String,
+    pub halves: Vec<HalfSummary>,
+    /// How many operations ran in two halves or more.
+    pub compared: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inputs_tried: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Search>,
+    pub divergences: Vec<Finding>,
+    /// What is wrong whether or not the halves agree on it.
+    pub violations: Vec<Finding>,
+    pub spellings: Vec<Finding>,
+    /// Differences that `known` or `$$by_half` covers.
+    pub accepted: Vec<Finding>,
+    pub unstable: Vec<UnstablePlace>,
+    pub skipped: Vec<Skipped>,
+}
+
+/// How far a probe came.
+#[derive(Debug, Default, Serialize)]
+pub struct Search {
+    /// Changes at one place that the budget did not reach.
+    pub untried: usize,
+    /// Whether the clock ended it, so that `seed` alone does not repeat it.
+    pub out_of_time: bool,
+    /// Inputs that a handler could not pass to its SDK at all.
+    pub outside_handlers: usize,
+    /// Divergences that the unchanged seeds show.
+    pub in_seeds: usize,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    pub operation: String,
+    pub input: Json,
+    /// A JSON Pointer into the observation; empty if a half failed.
+    pub path: String,
+    /// By half, with `{"$$absent": true}` for no value.
+    pub values: Json,
+    pub code: Code,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub odd_one_out: Option<String>,
+    /// A stack, or the end of a half's stderr.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    pub line: usize,
+    /// What `probe` changed in the operation, in words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<String>,
+    /// The replies, if they were changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exchanges: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub environment: Option<Json>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rank: Option<Rank>,
+    /// Findings with one number have one cause. The numbers follow the ranking.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<usize>,
+    /// Other changes that showed the same, each after its operation's name.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
+}
+
+/// How likely a change is to be met in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Rank {
+    Likely,
+    Unusual,
+    /// A wrong type, or nothing where something is required.
+    Invalid,
+}
+
+#[derive(Debug, Serialize)]
+pub struct UnstablePlace {
+    pub operation: String,
+    pub path: String,
+    pub halves: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Skipped {
+    pub operation: String,
+    pub reason: String,
+}
+
+pub fn absent() -> Json {
+    Json::object([("$$absent", true.into())])
+}
+
+impl Findings {
+    pub(crate) fn new(fixtures: &Fixtures, halves: &[Half]) -> Findings {
+        let summary = |half: &Half| HalfSummary { name: half.label.clone(), guarded: half.profile.guarded };
+        Findings {
+            version: FORMAT_VERSION,
+            ok: false,
+            strict: false,
+            fixtures: fixtures.source.name.clone(),
+            halves: halves.iter().map(summary).collect(),
+            compared: 0,
+            seed: None,
+            inputs_tried: None,
+            search: None,
+            divergences: Vec::new(),
+            violations: Vec::new(),
+            spellings: Vec::new(),
+            accepted: Vec::new(),
+            unstable: Vec::new(),
+            skipped: Vec::new(),
+        }
+    }
+
+    /// Works out `ok`. A run that compared nothing does not hold.
+    pub fn conclude(&mut self, strict: bool) {
+        let is_clean = self.divergences.is_empty() && self.violations.is_empty();
+        self.strict = strict;
+        self.ok = self.compared > 0 && is_clean && (!strict || self.spellings.is_empty());
+    }
+}
+
+/// Makes the findings of one operation, with its credentials masked.
+pub(crate) struct Reporter<'a> {
+    pub fixtures: &'a Fixtures,
+    pub halves: &'a [Half],
+    pub operation: &'a Operation,
+    pub views: &'a [Viewed<'a>],
+}
+
+impl Reporter<'_> {
+    pub fn divergence(&self, difference: &Difference) -> Finding {
+        let shown = published(difference, self.views);
+        let odd_one_out = difference.odd_one_out().map(|side| self.halves[side].label.clone());
+        Finding { odd_one_out, ..self.finding(&shown, describe(difference)) }
+    }
+
+    pub fn spelling(&self, difference: &Difference) -> Finding {
+        let odd_one_out = difference.odd_one_out().map(|side| self.halves[side].label.clone());
+        Finding { odd_one_out, ..self.finding(difference, "the same, spelt another way".to_owned()) }
+    }
+
+    /// How each half ended, if any failed; and whether all failed in the same way.
+    pub fn failure(&self) -> Option<(Finding, bool)> {
+        let failure = self.views.iter().find_map(|(_, view)| view.failure.as_ref())?;
+        let ending = |(side, view): &Viewed| match (&view.failure, &view.error) {
+            (Some(own), _) => {
+                (*side, Some(Json::object([(own.code.to_string(), own.message.as_str().into())])))
+            }
+            (None, Some(_)) => (*side, Some("threw".into())),
+            (None, None) => (*side, Some("returned".into())),
+        };
+        let failed = || self.views.iter().filter(|(_, view)| view.failure.is_some());
+        let names: Vec<&str> = failed().map(|(side, _)| self.halves[*side].label.as_str()).collect();
+        let difference = Difference { path: String::new(), values: self.views.iter().map(ending).collect() };
+        let mut finding = self.finding(&difference, format!("{} in {}", failure.code, names.join(", ")));
+        (finding.code, finding.detail) = (failure.code, failure.detail.clone());
+        finding.detail.iter_mut().for_each(|detail| Mask::of(&self.operation.config).text(detail));
+        finding.odd_one_out = (self.views.len() > 2 && names.len() == 1).then(|| names[0].to_owned());
+        let is_shared = self
+            .views
+            .iter()
+            .all(|(_, view)| view.failure.as_ref().is_some_and(|own| own.code == failure.code));
+        Some((finding, is_shared))
+    }
+
+    pub fn finding(&self, difference: &Difference, mut message: String) -> Finding {
+        let mask = Mask::of(&self.operation.config);
+        let masked = |path: &str, mut value: Json| {
+            mask.value_at(path, &mut value);
+            value
+        };
+        let value = |(side, value): &(usize, Option<Json>)| {
+            (
+                self.halves[*side].label.as_str(),
+                value.clone().map_or_else(absent, |own| masked(&difference.path, own)),
+            )
+        };
+        let mut path = difference.path.clone();
+        [&mut path, &mut message].into_iter().for_each(|text| mask.text(text));
+        Finding {
+            operation: self.operation.name.clone(),
+            input: masked("", written_input(self.operation)),
+            values: Json::object(difference.values.iter().map(value)),
+            code: code_at(&path),
+            line: self.fixtures.line_in(self.operation, "/name"),
+            path,
+            message,
+            odd_one_out: None,
+            detail: None,
+            change: None,
+            exchanges: None,
+            environment: None,
+            rank: None,
+            cause: None,
+            also: Vec::new(),
+        }
+    }
+}
+
+/// The input as a fixture spells it, with `$$bytes` and `$$file`.
+pub(crate) fn written_input(operation: &Operation) -> Json {
+    let mut input = sdk_parity_core::pattern::Pattern::literal(&operation.input).to_json();
+    for attachment in &operation.attachments {
+        let marker = if attachment.kind == AttachmentKind::File { "$$file" } else { "$$bytes" };
+        if let Some(value) = attachment.at.strip_prefix("/input").and_then(|at| input.at_mut(at)) {
+            *value = Json::object([(marker, std::mem::take(value))]);
+        }
+    }
+    input
+}
+
+pub(crate) fn code_at(path: &str) -> Code {
+    match path.split('/').skip(1).collect::<Vec<_>>()[..] {
+        ["requests", _, "method", ..] => Code::Method,
+        ["requests", _, "url", ..] => Code::Url,
+        ["requests", _, "query", ..] => Code::Query,
+        ["requests", _, "headers", ..] => Code::Header,
+        ["requests", _, "body", ..] => Code::Body,
+        ["requests" | "count", ..] => Code::RequestCount,
+        ["result", ..] => Code::Result,
+        _ => Code::Error,
+    }
+}
+
+fn describe(difference: &Difference) -> String {
+    let mut values = difference.values.iter().map(|(_, value)| value.as_ref());
+    let first = values.next().flatten();
+    let other = values.find(|other| *other != first).flatten();
+    match (difference.path.as_str(), first, other) {
+        (crate::contrast::COUNT, ..) => "another number of requests".to_owned(),
+        (crate::contrast::ENDING, ..) => "an error against a success".to_owned(),
+        (path, ..) if code_at(path) == Code::Url => "another URL".to_owned(),
+        (_, Some(Json::Array(_)), Some(Json::Array(_))) => "lists of different lengths".to_owned(),
+        (_, Some(first), Some(other)) if first.kind() == other.kind() => {
+            let verdict = sdk_parity_core::judge::near_miss::differs(first, other);
+            verdict.split_once(": ").map_or("another value", |(_, hint)| hint).to_owned()
+        }
+        _ => [first, other].map(|value| value.map_or("nothing", Json::kind)).join(" against "),
+    }
+}

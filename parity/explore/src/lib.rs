@@ -1,0 +1,14 @@
+//! Compares halves with each other, where the judge compares one with a fixture. It starts no process:
+//! the caller runs the operations, through [`halves::Halves`].
+
+mod accepted;
+pub mod compare;
+mod contrast;
+pub mod diff;
+pub mod edit;
+pub mod finding;
+pub mod halves;
+mod layout;
+mod spelling;
+mod survey;
+mod view;
