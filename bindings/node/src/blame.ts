@@ -5,7 +5,10 @@ import { fileURLToPath } from "node:url";
 
 type AnyFunction = (...args: never[]) => unknown;
 
-const MISTAKES = ["TypeError", "ReferenceError"];
+const MISTAKES = ["TypeError", "ReferenceError", "AssertionError"];
+/** Node raises these in its own files, for a slip of their caller. */
+const WRONG_CALLS = ["ERR_INVALID_ARG_TYPE", "ERR_MISSING_ARGS", "MODULE_NOT_FOUND"];
+const RUNTIME = /^node:|node_modules.(jest-\w+|tsx)[\\/]/;
 
 /** The file that called `callee`. */
 export function callerFile(callee: AnyFunction): string | undefined {
@@ -16,10 +19,13 @@ export function callerFile(callee: AnyFunction): string | undefined {
 
 /** Whether this is a programming error, raised in the half's file or in its handler's. */
 export function isHalfsOwnBug(error: unknown, halfFile: string | undefined, handler: AnyFunction): boolean {
-  const { name, stack, cause } = Object(error) as Partial<Error>;
+  const { name = "", code = "", stack, cause } = Object(error) as Partial<NodeJS.ErrnoException>;
   // fetch reports a network failure as a TypeError, with the failure as its cause.
-  if (!MISTAKES.includes(name ?? "") || typeof stack !== "string" || cause !== undefined) return false;
-  const raisedIn = frameFiles(stack)[0];
+  if (typeof stack !== "string" || cause !== undefined) return false;
+  let raisedIn: string | undefined;
+  if (code === "ERR_MODULE_NOT_FOUND") raisedIn = stack.match(/ imported from '?(.+?)'?$/m)?.[1];
+  else if (WRONG_CALLS.includes(code)) raisedIn = frameFiles(stack).find((file) => !RUNTIME.test(file));
+  else if (MISTAKES.includes(name)) raisedIn = frameFiles(stack)[0];
   return raisedIn !== undefined && (raisedIn === halfFile || raisedIn === definingFile(handler));
 }
 
@@ -65,6 +71,13 @@ function askInspector(handler: AnyFunction): string | undefined {
   // The main context's global, which is not this module's under Jest.
   const outerGlobal = require("node:vm").runInThisContext("globalThis");
   let url: string | undefined;
+  const locate = (objectId = ""): void =>
+    session.post("Runtime.getProperties", { objectId }, (_, found) => {
+      const slot = (wanted: string) => found?.internalProperties?.find(({ name }) => name === wanted)?.value;
+      const bound = slot("[[TargetFunction]]");
+      if (bound) locate(bound.objectId);
+      else url = scripts.get(slot("[[FunctionLocation]]")?.value?.scriptId);
+    });
   outerGlobal.__sdkParityHandler = handler;
   session.connect();
   try {
@@ -72,10 +85,7 @@ function askInspector(handler: AnyFunction): string | undefined {
     session.on("Debugger.scriptParsed", ({ params }) => scripts.set(params.scriptId, params.url));
     session.post("Debugger.enable");
     session.post("Runtime.evaluate", { expression: "__sdkParityHandler" }, (_, evaluated) => {
-      session.post("Runtime.getProperties", { objectId: evaluated?.result.objectId ?? "" }, (_, found) => {
-        const location = found?.internalProperties?.find(({ name }) => name === "[[FunctionLocation]]");
-        url = scripts.get(location?.value?.value?.scriptId);
-      });
+      locate(evaluated?.result.objectId);
     });
   } finally {
     session.disconnect();

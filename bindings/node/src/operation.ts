@@ -2,10 +2,11 @@
 
 import { reviveAttachments } from "./attachments.js";
 import { isHalfsOwnBug, messageOf, stackOf } from "./blame.js";
+import { installExitHook, isRefusedExit } from "./exits.js";
 import { fileOf, type Half, type Handler } from "./half.js";
 import { call, type Job, type Options, type Started, stringify } from "./native.js";
 import { plain, Unplain } from "./plain.js";
-import { aftermath, type Run, running, tracedRun, within } from "./runs.js";
+import { aftermath, type Run, running, within } from "./runs.js";
 import { closeConnections, installSocketHook } from "./sockets.js";
 import { clearTimeout, monotonicNanoseconds, nextTurn, setTimeout, sleep } from "./timers.js";
 
@@ -115,6 +116,7 @@ async function callHandler(
     return `"result":${await plain(await handler(client, job.input, context), items)}`;
   } catch (error) {
     if (error instanceof Unplain) return unplain("result", error);
+    if (isRefusedExit(error)) return crash("the operation called process.exit", stackOf(error));
     if (isHalfsOwnBug(error, fileOf(half), handler)) return crashIn("a bug in the half: its handler", error);
     return describeError(half, error, items);
   }
@@ -143,20 +145,4 @@ function crashIn(place: string, error: unknown): Outcome {
 
 function crash(message: string, stack: string): Outcome {
   return `"crash":${stringify({ message, stack })}`;
-}
-
-let exitHookInstalled = false;
-
-/** `process.exit(0)` in a handler would end a test run early, and green. */
-function installExitHook(): void {
-  if (exitHookInstalled) return;
-  exitHookInstalled = true;
-  const { exit } = process;
-  process.exit = (code) => {
-    const run = tracedRun();
-    if (!run) return exit.call(process, code);
-    const error = new Error(`the operation called process.exit(${code ?? ""})`);
-    run.crash(error.message, stackOf(error));
-    throw error;
-  };
 }

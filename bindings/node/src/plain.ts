@@ -6,7 +6,7 @@ import { types } from "node:util";
 const NESTING = 250;
 const STREAM_ITEMS = 1_000_000;
 
-/** A value with no faithful JSON form. */
+/** A value with no faithful JSON form. It is thrown, or stands in that value's place. */
 export class Unplain {
   readonly steps: string[] = [];
   constructor(readonly found: string) {}
@@ -61,6 +61,8 @@ async function collect(stream: Stream, ancestors: object[], items: string[]): Pr
     if (items.length >= STREAM_ITEMS) throw new Unplain(`a stream of more than ${STREAM_ITEMS} items`);
     items.push(await placed([items.length], encode(item, [...ancestors, stream])));
   }
+  // A set has no order in Python.
+  if (types.isSet(stream)) items.sort((one, other) => Buffer.compare(Buffer.from(one), Buffer.from(other)));
   return `[${items.join(",")}]`;
 }
 
@@ -91,6 +93,7 @@ class Writer {
       this.pieces.push(scalar(value));
       return;
     }
+    if (value instanceof Unplain) throw new Unplain(value.found);
     if (this.ancestors.includes(value)) throw new Unplain("a cycle");
     if (this.ancestors.length >= NESTING) throw new Unplain(`a value nested deeper than ${NESTING} levels`);
     if (isStream(value)) {

@@ -1,5 +1,6 @@
 // One test for each operation, under node:test, Vitest or Jest.
 
+import { writeSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { checkHalf, fileOf, type Half, profileOf } from "./half.js";
@@ -59,6 +60,13 @@ export function registerTests<Client>(test: TestFunction, fixtures: string | URL
       skip(test, `${name} (unsupported, ${verdict.message.split("reason: ").pop()})`);
     else register(name, timeout_ms, () => verdict ?? run(index));
   }
+  // A name filter may leave the last test out, and node:test outlives it while a timer is pending.
+  process.setMaxListeners(process.getMaxListeners() + 1).once("exit", () => {
+    const { status, message } = call("close", [loaded.suite, false]);
+    if (status !== "fail") return;
+    writeSync(2, `${message}\n`);
+    process.exitCode = 1;
+  });
   register(FINAL_TEST, longest + loaded.settle_ms, async () => {
     // Under `test.concurrent`, operations may still be running, or may start while this waits.
     do {

@@ -26,6 +26,7 @@ export function snakeKeys(value: unknown, { keep = [] }: SnakeKeysOptions = {}):
     if (typeof item !== "object" || item === null || ancestors.includes(item)) return item;
     const inner = (child: unknown) => rename(child, [...ancestors, item]);
     if ("then" in item && typeof item.then === "function") return Promise.resolve(item).then(inner);
+    if (types.isSet(item)) return new Set(Array.from(item, inner));
     if (isStream(item)) return renameEach(item, [...ancestors, item]);
     if (Array.isArray(item)) return item.map(inner);
     if (ArrayBuffer.isView(item) || types.isDate(item) || types.isBoxedPrimitive(item)) return item;
@@ -35,9 +36,9 @@ export function snakeKeys(value: unknown, { keep = [] }: SnakeKeysOptions = {}):
     const renamed = new Map(
       entries.map(([key, child]) => [snake(key), kept.has(snake(key)) ? child : inner(child)]),
     );
-    if (renamed.size < entries.length)
-      throw new Unplain("an object with two keys that are one in snake case");
-    return Object.fromEntries(renamed);
+    return renamed.size < entries.length
+      ? new Unplain("an object with two keys that are one in snake case")
+      : Object.fromEntries(renamed);
   }
 
   return rename(value, []);

@@ -6,6 +6,7 @@ import { checkHalf, type FixtureValue, type Half, profileOf } from "./half.js";
 import { callWithText, ParityError, type Started, stringify } from "./native.js";
 import { optionsOf, perform, settle } from "./operation.js";
 import { aftermath, currentRun } from "./runs.js";
+import { installThreadHook } from "./threads.js";
 
 /** Sets our messages apart from whatever the half prints. */
 const MARK = "\x1e";
@@ -50,6 +51,7 @@ function giveUp(error: unknown): void {
 }
 
 async function serve(file: string, name: string): Promise<void> {
+  installThreadHook();
   const half = await loadHalf(file, name);
   const options = stringify(optionsOf(half));
   process.on("uncaughtException", onUncaught);

@@ -1,5 +1,6 @@
 """Tells a bug in the half from an error of its SDK, by where it was raised."""
 
+import functools
 import inspect
 import os
 import re
@@ -7,9 +8,10 @@ import traceback
 from collections.abc import Callable
 from types import CodeType
 
-_MISTAKES = (NameError, AttributeError, TypeError, LookupError, ImportError)
+_MISTAKES = (NameError, AttributeError, TypeError, LookupError, ImportError, AssertionError)
 _WRONG_CALL = re.compile(r"\(\) (got an unexpected|got multiple|got some|missing \d+ required|takes )")
-_PACKAGE = os.path.dirname(__file__)
+_PACKAGE = os.path.join(os.path.dirname(__file__), "")
+_STANDARD_LIBRARY = os.path.join(os.path.dirname(inspect.__file__), "")
 
 
 def is_halfs_own_bug(error: BaseException, half_file: str, handler: Callable[..., object]) -> bool:
@@ -19,21 +21,35 @@ def is_halfs_own_bug(error: BaseException, half_file: str, handler: Callable[...
         return False
     codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
     codes = [code for code in codes if not code.co_filename.startswith(_PACKAGE)]
-    own_files = {half_file, getattr(getattr(inspect.unwrap(handler), "__code__", None), "co_filename", None)}
+    own_files = {half_file, _defining_file(handler)}
     while codes and codes[-1].co_filename not in own_files and _only_passes_on(codes[-1], error):
         codes.pop()
     # With no frame left, the handler itself could not be called.
     return not codes or codes[-1].co_filename in own_files
 
 
+def _defining_file(handler: Callable[..., object]) -> str | None:
+    function = inspect.unwrap(handler)
+    if isinstance(function, functools.partial):
+        return _defining_file(function.func)
+    code = getattr(function, "__code__", None) or getattr(type(function).__call__, "__code__", None)
+    return code.co_filename if code else None
+
+
 def _only_passes_on(code: CodeType, error: BaseException) -> bool:
-    """Whether this frame of the SDK merely reported its caller's slip."""
+    """Whether this frame, of the SDK or the standard library, merely reported its caller's slip."""
+    if _is_standard_library(code.co_filename):
+        return True
     if isinstance(error, AttributeError):
         return code.co_name in ("__getattr__", "__getattribute__")
     if isinstance(error, LookupError):
         return code.co_name == "__getitem__"
     is_wrapper = bool(code.co_flags & inspect.CO_VARKEYWORDS)
     return is_wrapper and isinstance(error, TypeError) and bool(_WRONG_CALL.search(str(error)))
+
+
+def _is_standard_library(file: str) -> bool:
+    return file.startswith(("<frozen ", _STANDARD_LIBRARY)) and "-packages" not in file
 
 
 def message_of(error: BaseException) -> str:

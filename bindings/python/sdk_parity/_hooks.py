@@ -1,9 +1,11 @@
 """Installs every hook, once. Outside operations they do nothing."""
 
 import os
+import sys
 import threading
 import traceback
 from collections.abc import Callable
+from types import ModuleType
 from typing import NoReturn
 
 from . import _sockets, _threads, _tls
@@ -22,7 +24,17 @@ def install() -> None:
             _sockets.install()
             _tls.install()
             _threads.install()
-            hook_into(os, "_exit", _exit)
+            _hook_exit()
+
+
+def _hook_exit() -> None:
+    """Also where a module has imported it by name: nothing can run after the real one."""
+    real = os._exit
+    hook_into(os, "_exit", _exit)
+    for module in list(sys.modules.values()):
+        # Not `vars`, which would load a lazy module.
+        names = object.__getattribute__(module, "__dict__") if issubclass(type(module), ModuleType) else {}
+        names.update({name: os._exit for name, value in list(names.items()) if value is real})
 
 
 def _exit(leave: Callable[[int], NoReturn], status: int) -> NoReturn:

@@ -9,7 +9,7 @@ import io
 import math
 import os
 import sys
-from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from json.encoder import encode_basestring
 from types import ModuleType
 from typing import Any
@@ -22,7 +22,7 @@ Steps = tuple[str | int, ...]
 
 
 class Unplain(BaseException):
-    """A value with no faithful JSON form. No `except Exception` in a handler can hide it."""
+    """A value with no faithful JSON form. It is raised, or stands in that value's place."""
 
     def __init__(self, found: str, steps: Iterable[str | int] = ()) -> None:
         self.found = found
@@ -58,6 +58,8 @@ class Writer:
         if text is not None:
             self._pieces.append(text)
             return self
+        if isinstance(value, Unplain):
+            raise Unplain(value.found, self._steps)
         if id(value) in self._ancestors:
             raise Unplain("a cycle", self._steps)
         if len(self._ancestors) >= _NESTING:
@@ -78,7 +80,8 @@ class Writer:
 
     def _sequence(self, value: object) -> None:
         is_top = len(self._steps) == self._depth
-        if isinstance(value, Set):
+        # A dict's keys are a set too, but one with an order.
+        if isinstance(value, Set) and not isinstance(value, MappingView):
             texts = sorted(
                 Writer(None, tuple(self._steps), self._ancestors).write(item).text() for item in value
             )
@@ -134,7 +137,8 @@ class Writer:
             return None
         if isinstance(value, float) or _is_instance(value, "decimal", "Decimal"):
             if not (math.isfinite(value) if isinstance(value, float) else value.is_finite()):
-                raise Unplain("Infinity" if "inf" in str(value).lower() else "NaN", self._steps)
+                found = "NaN" if "nan" in str(value).lower() else "Infinity" if value > 0 else "-Infinity"
+                raise Unplain(found, self._steps)
             return float.__repr__(value) if isinstance(value, float) else str(value)
         if isinstance(value, (bytes, bytearray, memoryview)):
             return f'{{"base64":"{binascii.b2a_base64(value, newline=False).decode()}"}}'

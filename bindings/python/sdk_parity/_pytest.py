@@ -30,9 +30,11 @@ def make_test(half: Half[Any], path: str) -> Callable[..., None]:
 
     def test(request: pytest.FixtureRequest, operation: int | None) -> None:
         nonlocal is_settled
-        # The last case may be deselected, or run in another xdist worker, and late requests still count.
         if request.session not in closed_with:
             closed_with.add(request.session)
+            _keep_real_stderr(request.config)
+            # The last case may be deselected, or run in another xdist worker, and late requests still count.
+            request.config.pluginmanager.register(_AfterCases(request.function, lambda: close(audit=False)))
             request.session.addfinalizer(lambda: close(audit=False))
         if operation is None:
             return close(audit=True)
@@ -45,6 +47,27 @@ def make_test(half: Half[Any], path: str) -> Callable[..., None]:
 
     names = [each["name"] for each in loaded["tests"]]
     return pytest.mark.parametrize("operation", [*range(len(names)), None], ids=[*names, _FINAL_CASE])(test)
+
+
+class _AfterCases:
+    """Acts when a test function's cases are over. A later test's `xfail` mark would excuse a failure."""
+
+    def __init__(self, function: object, act: Callable[[], None]) -> None:
+        self._function = function
+        self._act = act
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_runtest_teardown(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
+        is_ours, is_next_ours = (getattr(each, "function", None) is self._function for each in (item, nextitem))
+        if is_ours and not is_next_ours:
+            self._act()
+
+
+def _keep_real_stderr(config: pytest.Config) -> None:
+    """What pytest has captured is lost when the watchdog ends the process."""
+    if capture := config.pluginmanager.getplugin("capturemanager"):
+        with capture.global_and_fixture_disabled():
+            call("keep_stderr")
 
 
 def _report(verdict: dict[str, str]) -> None:

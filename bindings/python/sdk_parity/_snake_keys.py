@@ -51,7 +51,7 @@ def _rename(value: Any, kept: frozenset[str], ancestors: tuple[int, ...]) -> Any
     if (entries := members(value)) is not None:
         renamed = {_snake(key): item if _snake(key) in kept else inner(item) for key, item in entries}
         if len(renamed) < len(entries):
-            raise Unplain("an object with two keys that are one in snake case")
+            return Unplain("an object with two keys that are one in snake case")
         return renamed
     if isinstance(value, Iterable):
         return list(map(inner, value)) if isinstance(value, Sequence) else map(inner, value)

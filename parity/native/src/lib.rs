@@ -26,6 +26,7 @@ fn dispatch(name: &str, argument: &str) -> Answer<String> {
         "start" => with(argument, suite::start),
         "judge" => with(argument, suite::judge),
         "close" => with(argument, suite::close),
+        "keep_stderr" => with(argument, watchdog::keep_stderr),
         // Under the command.
         "hello" => with(argument, worker::hello),
         "receive" => with(argument, worker::receive),

@@ -1,9 +1,11 @@
 //! The last resort for a handler that blocks its whole interpreter, where no timer of the language
 //! can fire: say which operation it was, and end the process with a failure.
 
+use crate::Answer;
 use parking_lot::Mutex;
 use sdk_parity_core::text::printable;
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::Write;
 use std::sync::Once;
 
@@ -13,6 +15,17 @@ const GRACE_MS: u64 = 5000;
 /// For each running operation, its name and the ticks that it has left. Counting ticks, and not
 /// reading a clock, forgives a process that was suspended.
 static ARMED: Mutex<BTreeMap<u64, (String, u64)>> = Mutex::new(BTreeMap::new());
+static KEPT_STDERR: Mutex<Option<File>> = Mutex::new(None);
+
+/// Makes the watchdog write to what is stderr now, wherever a test runner points that later.
+pub fn keep_stderr((): ()) -> Answer<()> {
+    #[cfg(unix)]
+    let copy = std::os::fd::AsFd::as_fd(&std::io::stderr()).try_clone_to_owned();
+    #[cfg(windows)]
+    let copy = std::os::windows::io::AsHandle::as_handle(&std::io::stderr()).try_clone_to_owned();
+    *KEPT_STDERR.lock() = copy.ok().map(File::from);
+    Ok(())
+}
 
 pub fn arm(id: u64, operation: &str, timeout_ms: u64) {
     static THREAD: Once = Once::new();
@@ -31,7 +44,11 @@ fn watch() {
             *ticks -= 1;
             if *ticks == 0 {
                 let why = "the handler blocks the whole process past its time limit, so the process is ended";
-                _ = writeln!(std::io::stderr(), "FAIL {}\n  timeout: {why}", printable(operation));
+                let message = format!("\nFAIL {}\n  timeout: {why}\n", printable(operation));
+                _ = match KEPT_STDERR.lock().as_mut() {
+                    Some(kept) => kept.write_all(message.as_bytes()),
+                    None => std::io::stderr().write_all(message.as_bytes()),
+                };
                 std::process::exit(1);
             }
         }
