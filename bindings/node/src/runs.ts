@@ -13,7 +13,29 @@ export interface Run {
 
 const context = new AsyncLocalStorage<Run>();
 
-export const running = new Set<Run>();
+/** While any operation runs, clients ignore the environment's proxy, which is a host like any other. */
+class Running extends Set<Run> {
+  #usersNoProxy: string | undefined;
+
+  override add(run: Run): this {
+    if (this.size === 0) {
+      this.#usersNoProxy = process.env.no_proxy;
+      process.env.no_proxy = "*";
+    }
+    return super.add(run);
+  }
+
+  override delete(run: Run): boolean {
+    const deleted = super.delete(run);
+    if (deleted && this.size === 0) {
+      if (this.#usersNoProxy === undefined) delete process.env.no_proxy;
+      else process.env.no_proxy = this.#usersNoProxy;
+    }
+    return deleted;
+  }
+}
+
+export const running: Set<Run> = new Running();
 
 /** While the half only waits for late requests, the last run is blamed for untraced ones. */
 export const aftermath: { last?: Run; watchers: number } = { watchers: 0 };

@@ -2,9 +2,11 @@
 // steers connections to the loopback and refuses the rest.
 
 import net from "node:net";
+import tls from "node:tls";
 import { call } from "./native.js";
 import { currentRun, type Run, reportUntraceable, running, tracedRun } from "./runs.js";
-import { nextTick, setImmediate } from "./timers.js";
+import { nextTick, setImmediate, sleep } from "./timers.js";
+import { claimOn, followUndici, isUndicis } from "./undici.js";
 
 interface Steered {
   /** The run that the loopback credits with what is written. */
@@ -15,11 +17,13 @@ interface Steered {
   answered: boolean;
 }
 
-type Socket = net.Socket & { encrypted?: boolean; server?: unknown; _handle?: { verifyError?: () => null } };
-type ConnectOptions = { host?: string; port?: unknown; path?: string; checkServerIdentity?: () => undefined };
+type Socket = net.Socket & { encrypted?: boolean; secureConnecting?: boolean; server?: unknown; _parent?: Socket; _handle?: { verifyError?: () => null } };
+type ConnectOptions = { host?: string; port?: unknown; path?: string };
 type Method = (this: Socket, ...args: unknown[]) => unknown;
 
 const LOOPBACK = "127.0.0.1";
+/** How many milliseconds the end of an operation waits for connections that are still opening. */
+const OPENING_MS = 1000;
 const steered = new Map<Socket, Steered>();
 let installed = false;
 
@@ -38,16 +42,35 @@ export function installSocketHook(): void {
       return refusal ? (args.at(-1) as (error: Error) => void)(refusal) : write.apply(this, args);
     };
   }
+  const secureMethods = tls.TLSSocket.prototype as unknown as Record<"_start", Method>;
+  const { _start: startHandshake } = secureMethods;
+  secureMethods._start = function (...args) {
+    beforeHandshake(this);
+    return startHandshake.apply(this, args);
+  };
+  followUndici();
 }
 
 /**
  * Closes answered connections once no operation runs, so that no pool carries one into the next.
  * The others may still send a late request, which must be seen, but they keep no process alive.
  */
-export function closeConnections(): Promise<unknown> {
+export async function closeConnections(): Promise<void> {
+  await closeIdle();
+  // After an abort undici connects again, only to find that it has nothing to send.
+  const isOpening = (socket: Socket) => socket.connecting || socket.secureConnecting;
+  for (let waited = 0; waited < OPENING_MS && running.size === 0; waited += 1) {
+    if (![...steered.keys()].some(isOpening)) break;
+    await sleep(1);
+  }
+  await closeIdle();
+}
+
+function closeIdle(): Promise<unknown> {
   const closed: Promise<unknown>[] = [];
   for (const [socket, { answered }] of running.size === 0 ? steered : []) {
-    if (socket.destroyed || (answered && socket.writableLength === 0)) {
+    const isSpare = isUndicis(socket) && socket.bytesWritten === 0;
+    if (socket.destroyed || isSpare || (answered && socket.writableLength === 0)) {
       closed.push(new Promise((resolve) => socket.once("close", resolve).destroy()));
     } else {
       socket.unref();
@@ -72,11 +95,6 @@ function steer(socket: Socket, connect: Method, args: unknown[]): unknown {
   if (!run) reportUntraceable(`a connection to ${host}:${port}`);
   const serverPort = run && call("route", [run.id, host, port]);
   if (!run || !serverPort) return refuse(socket, `${host}:${port}`);
-  if (socket.encrypted && socket._handle) {
-    // The peer is this very process. `tls.connect` reads these same options after the handshake.
-    socket._handle.verifyError = () => null;
-    options.checkServerIdentity = () => undefined;
-  }
   follow(socket, { owner: run, serverPort, received: 0, answered: false });
   const local = {
     ...options,
@@ -86,6 +104,21 @@ function steer(socket: Socket, connect: Method, args: unknown[]): unknown {
     blockList: undefined,
   };
   return connect.call(socket, local, listener);
+}
+
+/** The peer of a steered connection is this very process, so its certificate is accepted. */
+function beforeHandshake(socket: Socket): void {
+  const carrier = socket._parent;
+  const carried = carrier && steered.get(carrier);
+  if (carried) {
+    steered.delete(carrier);
+    follow(socket, carried);
+  }
+  if (!steered.has(socket) || !socket._handle) return;
+  socket._handle.verifyError = () => null;
+  // Where `tls.connect` keeps the options that it reads after the handshake.
+  const key = Object.getOwnPropertySymbols(socket).find((each) => each.description === "connect-options");
+  if (key) Object.assign(Reflect.get(socket, key) ?? {}, { checkServerIdentity: () => undefined });
 }
 
 /** `connect` takes options, a port and host, a path, or the pair that `net.connect` has made of those. */
@@ -124,20 +157,33 @@ function follow(socket: Socket, link: Steered): void {
   };
 }
 
-/** Pools share connections, so it is the writer who owns a request, and not whoever connected. */
 function beforeWrite(socket: Socket): Error | undefined {
   const link = steered.get(socket);
-  const run = link ? currentRun() : tracedRun();
-  if (link) link.answered = false;
-  if (!run || run === link?.owner) return undefined;
-  if (link) {
+  return link ? credit(socket, link) : guard(socket);
+}
+
+/** Pools share connections, so it is the writer who owns a request, and not whoever connected. */
+function credit(socket: Socket, link: Steered): Error | undefined {
+  const claim = claimOn(socket);
+  const run = claim ? claim.run : currentRun();
+  const startsRequest = link.answered || claim;
+  link.answered = false;
+  if (!run && startsRequest && running.size > 0) {
+    reportUntraceable("a request on a pooled connection");
+    return refusalOf("the loopback");
+  }
+  if (run && run !== link.owner) {
     link.owner = run;
     const adopt = () => call("adopt", [run.id, link.serverPort, socket.localPort ?? 0]);
     if (socket.connecting) socket.prependOnceListener("connect", adopt);
     else adopt();
-    return undefined;
   }
-  if (socket.server || "fd" in socket || !socket.remoteAddress) return undefined;
+  return undefined;
+}
+
+function guard(socket: Socket): Error | undefined {
+  const run = tracedRun();
+  if (!run || socket.server || "fd" in socket || !socket.remoteAddress) return undefined;
   const place = `${socket.remoteAddress}:${socket.remotePort}`;
   call("escape", [
     run.id,

@@ -114,12 +114,12 @@ def _refusal(place: str) -> ConnectionRefusedError:
 
 
 def hooked_send(send: Callable[..., Any], sock: socket.socket, *args: Any, **kwargs: Any) -> Any:
-    if (run := current_run()) and sock.family in _INTERNET and sock.type == socket.SOCK_STREAM:
-        _credit(run, sock)
+    if is_active() and sock.family in _INTERNET and sock.type == socket.SOCK_STREAM:
+        _credit(current_run(), sock)
     return send(sock, *args, **kwargs)
 
 
-def _credit(run: Run, sock: socket.socket) -> None:
+def _credit(run: Run | None, sock: socket.socket) -> None:
     """Pools share connections, so it is the writer who owns a request, and not whoever connected."""
     try:
         host, port = sock.getpeername()[:2]
@@ -127,10 +127,13 @@ def _credit(run: Run, sock: socket.socket) -> None:
         return
     opener = _openers.get(port) if host.endswith(LOOPBACK) else None
     if opener is None:
-        if traced_run() and sock not in _pairs:
+        if run and traced_run() and sock not in _pairs:
             why = "that connection was opened outside the operation"
             call("escape", [run.id, f"a write to {host}:{port} was refused: {why}"])
             raise _refusal(f"{host}:{port}")
+    elif run is None:
+        report_untraceable("a request on a pooled connection")
+        raise _refusal("the loopback")
     elif opener is not run or _adopted:
         link = (port, sock.getsockname()[1])
         if opener is not run or link in _adopted:

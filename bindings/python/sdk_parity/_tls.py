@@ -40,6 +40,7 @@ def install() -> None:
     hook_into(ssl.SSLContext, "wrap_socket", functools.partial(_wrap, 1))
     hook_into(ssl.SSLContext, "wrap_bio", functools.partial(_wrap, 2))
     hook_into(ssl.SSLSocket, "send", hooked_send)
+    hook_into(ssl.SSLSocket, "write", hooked_send)
 
 
 def _wrap(side_at: int, wrap: Callable[..., Any], context: ssl.SSLContext, *args: Any, **kwargs: Any) -> Any:

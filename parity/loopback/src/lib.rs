@@ -15,7 +15,24 @@ pub use listener::{Link, consumed};
 pub use run::{Addressing, Route, Run, is_settled, take_late};
 
 use std::sync::LazyLock;
+use std::time::Duration;
 use tokio::runtime::{Builder, Handle};
+
+/// Waits until the background thread has dealt with what its sockets hold now.
+fn catch_up() {
+    /// Each turn polls the sockets once: to accept, to peek, to read a head, a body, and a hang-up.
+    const TURNS: usize = 8;
+    const PATIENCE: Duration = Duration::from_secs(2);
+    let Ok(runtime) = runtime() else { return };
+    let (done, waiting) = std::sync::mpsc::channel();
+    runtime.spawn(async move {
+        for _ in 0..TURNS {
+            tokio::task::yield_now().await;
+        }
+        _ = done.send(());
+    });
+    _ = waiting.recv_timeout(PATIENCE);
+}
 
 /// The runtime of the background thread, started on first use.
 fn runtime() -> std::io::Result<&'static Handle> {

@@ -98,6 +98,10 @@ impl Inbox {
         let broken = || Unread::Refused("its chunked framing is broken".to_owned());
         loop {
             let line = self.line(stream).await?;
+            // `httparse` takes a line with no digit for a size of zero.
+            if !line[0].is_ascii_hexdigit() {
+                return Err(broken());
+            }
             let Ok(httparse::Status::Complete((_, size))) = httparse::parse_chunk_size(&line) else {
                 return Err(broken());
             };

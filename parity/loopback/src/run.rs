@@ -1,8 +1,7 @@
 //! One run of one operation: its script, its ports, and what has been recorded for it.
 
 use crate::listener::{self, Link, Port};
-
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{Late, Request, Traffic};
 use sdk_parity_core::protocol::Done;
@@ -15,8 +14,8 @@ use std::time::{Duration, Instant};
 
 /// Late requests of one run that are recorded and answered. Any more are left waiting.
 const LATE_REQUESTS: usize = 10;
-/// How long the end of a run waits for the loopback to see what the client has already done.
-const CATCH_UP: Duration = Duration::from_millis(100);
+/// How long the end of a run waits for uploads and replies that are under way.
+const WIND_DOWN: Duration = Duration::from_millis(100);
 /// How long settling waits for a request on a connection that was opened late.
 const SILENT_CONNECTION: Duration = Duration::from_secs(1);
 
@@ -45,6 +44,7 @@ pub struct Run {
     pub(crate) addressing: Addressing,
     pub(crate) rewrite: std::sync::OnceLock<Rewrite>,
     hosts: Vec<String>,
+    exchanges: usize,
     started: Instant,
     state: Mutex<State>,
     quiet: Condvar,
@@ -74,6 +74,7 @@ impl Run {
     pub fn start(id: u64, script: Script, config: &mut Json, addressing: Addressing) -> io::Result<Arc<Run>> {
         let mut hosts = Vec::new();
         config.for_each_string(&mut |text| hosts.extend(Origin::split(text).map(|(origin, _)| origin.host)));
+        let exchanges = script.exchanges.len();
         let state =
             State { player: Some(Player::new(script)), traffic: Traffic::default(), in_flight: 0, late: 0 };
         let run = Arc::new(Run {
@@ -81,6 +82,7 @@ impl Run {
             addressing,
             rewrite: std::sync::OnceLock::new(),
             hosts,
+            exchanges,
             started: Instant::now(),
             state: Mutex::new(state),
             quiet: Condvar::new(),
@@ -146,7 +148,11 @@ impl Run {
     /// Ends the run. Whatever it sends from now on is late.
     pub fn finish(&self) -> Traffic {
         let mut state = self.state.lock();
-        self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, CATCH_UP);
+        self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, WIND_DOWN);
+        // A client that waits for no reply can return before the loopback has read what it sent.
+        if state.in_flight > 0 || state.traffic.requests.len() + state.traffic.refused < self.exchanges {
+            MutexGuard::unlocked(&mut state, crate::catch_up);
+        }
         let (player, mut traffic) = (state.player.take(), std::mem::take(&mut state.traffic));
         let Some(mut player) = player else { return traffic };
         state.late = if player.is_runaway() { LATE_REQUESTS } else { 0 };
