@@ -62,8 +62,8 @@ PYTHON = """
     inferred_async_half = Half(make_later, {"named": named, "get": lambda client, input: client.get("a")})
     test_parity = half.tests("fixtures.json")
 
-    Half(make, {"get": lambda client, input: client.gte("a")})  # wrong
-    Half[Sdk](make, {"get": lambda client, input: client.get(1)})  # wrong
+    Half(make, {}, close=of_another)  # wrong
+    def peeks(client: Sdk, input: Any, context: Context) -> object: return context.expect  # wrong
     Half(make, {"get": of_another})  # wrong
     Half(make, {}, unsuported={})  # wrong
     Half(make, {}, urls="other")  # wrong

@@ -1,6 +1,7 @@
 // Tells a bug in the half from an error of its SDK, by where it was raised.
 
 import type { Session } from "node:inspector";
+import { SourceMap } from "node:module";
 import { fileURLToPath } from "node:url";
 
 type AnyFunction = (...args: never[]) => unknown;
@@ -38,12 +39,25 @@ export function messageOf(thrown: unknown): string {
 /** The stack without this package's frames, and the causes after it. */
 export function stackOf(thrown: unknown, depth = 0): string {
   const { stack, cause } = Object(thrown) as Partial<Error>;
-  const lines = (typeof stack === "string" ? stack : messageOf(thrown)).split("\n");
+  const lines = (typeof stack === "string" ? withFileNames(stack) : messageOf(thrown)).split("\n");
   const own = lines.filter(
     (line) => !line.includes(__dirname) && !/node:(internal\/process|async_hooks)/.test(line),
   );
   if (cause !== undefined && depth < 4) own.push(`caused by ${stackOf(cause, depth + 1)}`);
   return own.join("\n");
+}
+
+/** tsx runs CommonJS that an ES module imports from a `data:` URL, which holds its file and source map. */
+function withFileNames(stack: string): string {
+  return stack.replace(/data:text\/javascript,(__filename\S+):(\d+):(\d+)/g, (whole, encoded, line, column) => {
+    const source = decodeURIComponent(encoded.split("?")[0]);
+    const file = source.match(/^__filename=(".*?");/)?.[1];
+    const map = source.match(/sourceMappingURL=data:\S+?base64,([\w+/=]+)/)?.[1];
+    if (!file) return whole;
+    const origin = map && new SourceMap(JSON.parse(atob(map))).findEntry(line - 1, column - 1);
+    const place = origin ? `${origin.originalLine + 1}:${origin.originalColumn + 1}` : `${line}:${column}`;
+    return `${JSON.parse(file)}:${place}`;
+  });
 }
 
 /** Built-in functions have no file, so what they raise counts as their caller's. */

@@ -1,5 +1,6 @@
 // Runs a half file under the command: `node worker.js FILE [EXPORT]` speaks the half protocol.
 
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { messageOf, stackOf } from "./blame.js";
 import { checkHalf, type FixtureValue, type Half, profileOf } from "./half.js";
@@ -15,7 +16,7 @@ const write = process.stdout.write.bind(process.stdout);
 const exit = process.exit.bind(process);
 
 function send(message: string): Promise<unknown> {
-  return new Promise((resolve) => write(`${MARK}${message}\n`, resolve));
+  return new Promise((written) => write(`${MARK}${message}\n`, written));
 }
 
 async function loadHalf(file: string, name: string): Promise<Half> {
@@ -25,7 +26,10 @@ async function loadHalf(file: string, name: string): Promise<Half> {
     // Imported, since the CommonJS build of this module cannot find its own hook.
     (await import("tsx/esm/api")).register();
   }
-  const module: FixtureValue = await import(pathToFileURL(file).href);
+  // Imported, a `.cts` file would get a `require` that cannot load TypeScript from an ES package.
+  const module: FixtureValue = file.endsWith(".cts")
+    ? { default: require(resolve(file)) }
+    : await import(pathToFileURL(file).href);
   // What was compiled to CommonJS has all its exports under `default`.
   const exported = module.default?.__esModule
     ? module.default[name]

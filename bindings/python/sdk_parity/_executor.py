@@ -11,7 +11,7 @@ import queue
 import threading
 import traceback
 from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ._runs import Run, context, running
 
@@ -60,7 +60,7 @@ class Worker:
         self._awaited = None
         if error:
             raise error
-        return value  # type: ignore[return-value]
+        return cast(Value, value)
 
     def abandon(self) -> None:
         """Stops a handler that is past its time, as far as Python can."""

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Awaitable, Callable, Iterable, Mapping
-from typing import Any, Generic, Literal, TypeVar
+from collections.abc import Callable, Coroutine, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypedDict, TypeVar, overload
 
 from ._native import ParityError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Client = TypeVar("Client")
 
@@ -18,6 +21,17 @@ class Context:
     def __init__(self, operation: str, config: dict[str, Any]) -> None:
         self.operation = operation
         self.config = config
+
+
+Handlers = Mapping[str, Callable[[Client, Any], object] | Callable[[Client, Any, Context], object]]
+
+
+class _Options(TypedDict, total=False):
+    name: str
+    error: Callable[[Any], object] | None
+    unsupported: Mapping[str, str] | None
+    supports: Iterable[str]
+    urls: Literal["steer", "rewrite"]
 
 
 class Half(Generic[Client]):
@@ -36,10 +50,31 @@ class Half(Generic[Client]):
             sockets of its own.
     """
 
+    # Apart, since a checker cannot tell from one union whether the awaitable is itself the client.
+    @overload
     def __init__(
         self,
-        client: Callable[[dict[str, Any]], Client | Awaitable[Client]],
-        handlers: Mapping[str, Callable[[Client, Any], object] | Callable[[Client, Any, Context], object]],
+        client: Callable[[dict[str, Any]], Coroutine[Any, Any, Client]],
+        handlers: Handlers[Client],
+        *,
+        close: Callable[[Client], object] | None = None,
+        **options: Unpack[_Options],
+    ) -> None: ...
+
+    @overload
+    def __init__(
+        self,
+        client: Callable[[dict[str, Any]], Client],
+        handlers: Handlers[Client],
+        *,
+        close: Callable[[Client], object] | None = None,
+        **options: Unpack[_Options],
+    ) -> None: ...
+
+    def __init__(
+        self,
+        client: Callable[..., object],
+        handlers: Handlers[Client],
         *,
         name: str = "python",
         error: Callable[[Any], object] | None = None,

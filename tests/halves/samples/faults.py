@@ -162,7 +162,7 @@ half = Half(
         "echo": lambda _, input: input,
         "header_once": lambda client, _: client.send(headers={"X-Token": "one"}),
         "swallows_extra_request": lambda client, _: client.send() or quietly(client.send),
-        "kept_reference": lambda client, _: kept_urlopen(client.url).close(),
+        "kept_reference": lambda client, _: quietly(kept_urlopen, client.url),
         "from_thread": lambda client, _: start(quietly, client.send).join(),
         "foreign_host": lambda *_: quietly(urllib.request.urlopen, FOREIGN),
         "foreign_host_by_kept_reference": lambda *_: quietly(kept_urlopen, FOREIGN),

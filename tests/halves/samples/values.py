@@ -2,6 +2,7 @@ import asyncio
 import collections
 import dataclasses
 import enum
+import inspect
 import io
 import math
 from datetime import datetime, timezone
@@ -125,7 +126,7 @@ async def async_client(_):
 async def async_value(loop, input, context):
     assert loop is asyncio.get_running_loop()
     result = value(loop, input, context)
-    return await result if asyncio.iscoroutine(result) else result
+    return await result if inspect.iscoroutine(result) else result
 
 
 half = Half(lambda _: None, {"value": value, "inputs": inputs})

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 from clients import view
 from half import half
@@ -16,5 +16,5 @@ def look():
 test = half.tests("fixtures.json")
 before = look()
 for case in test.pytestmark[0].args[1]:
-    test(Mock(), case)
+    test(MagicMock(), case)
 print(json.dumps([before, look()]))

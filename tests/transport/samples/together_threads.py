@@ -2,7 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from unittest.mock import Mock
+from unittest.mock import MagicMock
 
 import pytest
 from together import half
@@ -13,7 +13,7 @@ test = half.tests("fixtures.json")
 
 def failure(case):
     try:
-        return test(Mock(), case)
+        return test(MagicMock(), case)
     except pytest.fail.Exception as error:
         return str(error)
 
