@@ -4,7 +4,16 @@ import json
 import socket
 
 import pytest
-from halves.ways import COMMANDS, FINAL_TEST, NODE_WAYS, PYTHON_WAYS, WAYS, operation, run_half, sample_project
+from halves.ways import (
+    COMMANDS,
+    FINAL_TEST,
+    NODE_WAYS,
+    PYTHON_WAYS,
+    WAYS,
+    operation,
+    run_half,
+    sample_project,
+)
 
 GET = {"method": "GET", "path": "/a"}
 TOKEN = {**GET, "headers": {"x-token": "one"}}

@@ -87,11 +87,15 @@ def test_k_selects_operations(late_project):
     assert (verdicts.exit_code, verdicts.status) == (0, {"passes": "pass"})
 
 
-@pytest.mark.parametrize("flags", [["-k", "straggles"], ["-n", "2"], ["-n", "2", "-k", "straggles"]], ids=" ".join)
+@pytest.mark.parametrize(
+    "flags", [["-k", "straggles"], ["-n", "2"], ["-n", "2", "-k", "straggles"]], ids=" ".join
+)
 def test_a_late_request_fails_however_pytest_picks_and_spreads_the_cases(late_project, flags):
     verdicts = run_half(late_project, "pytest", "ordinary", *flags)
     assert verdicts.exit_code == 1
-    assert {name: found for name, found in verdicts.found.items()} == {"straggles": [("late_request", "/requests")]}
+    assert dict(verdicts.found) == {
+        "straggles": [("late_request", "/requests")]
+    }
 
 
 def test_the_xfail_mark_of_a_later_test_does_not_excuse_a_late_request(late_project):
@@ -105,7 +109,8 @@ def test_a_late_request_fails_node_test_under_a_name_filter(late_project):
 
 
 @pytest.mark.parametrize(
-    ("kind", "half"), [("module", "half.ts"), ("commonjs", "half.ts"), ("commonjs", "half.mts"), ("module", "half.cts")]
+    ("kind", "half"),
+    [("module", "half.ts"), ("commonjs", "half.ts"), ("commonjs", "half.mts"), ("module", "half.cts")],
 )
 def test_the_command_runs_typescript_that_imports_typescript(tmp_path, kind, half):
     project = sample_project(

@@ -9,7 +9,7 @@ TYPESCRIPT = """
     import { test } from "vitest";
     import { defineHalf, registerTests, snakeKeys } from "sdk-parity";
 
-    declare class Sdk { constructor(url: string); get(id: string): Promise<{ itemId: string }>; close(): void }
+    declare class Sdk { constructor(url: string); get(id: string): Promise<object>; close(): void }
     const client = (config: Record<string, string>) => new Sdk(config.base_url);
 
     const half = defineHalf({

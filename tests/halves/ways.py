@@ -105,7 +105,11 @@ def _node_runner(project, runner, half, flags, options):
     jest = ["node", "--experimental-vm-modules"] if kind == "mjs" else ["node"]
     jest += ["node_modules/jest/bin/jest.js", "--json", "--outputFile=results", "--cacheDirectory=.cache"]
     # Vitest cannot be required, so CommonJS takes its globals.
-    commands = {"node:test": ["node", "--test", *node_reporters], "vitest": [*vitest, "--globals"], "jest": jest}
+    commands = {
+        "node:test": ["node", "--test", *node_reporters],
+        "vitest": [*vitest, "--globals"],
+        "jest": jest,
+    }
     return project.run(*commands[runner], *flags, file, **options)
 
 
@@ -126,5 +130,7 @@ def _read_junit(results):
     for case in ElementTree.parse(results).iter("testcase"):
         name = case.get("name").removeprefix("test_parity[").removesuffix("]")
         failures = [each.text or "" for each in case if each.tag in ("failure", "error")]
-        skips = ["known" if "xfail" in each.get("type", "") else "unsupported" for each in case.iter("skipped")]
+        skips = [
+            "known" if "xfail" in each.get("type", "") else "unsupported" for each in case.iter("skipped")
+        ]
         yield name, "fail" if failures else [*skips, "pass"][0], "\n".join(failures)

@@ -60,7 +60,12 @@ def plain_server(project, replies):
         *["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "cert.pem"],
     )
     assert made.returncode == 0, made.stderr
-    options = {"cwd": project.folder, "env": environment(), "stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    options = {
+        "cwd": project.folder,
+        "env": environment(),
+        "stdin": subprocess.PIPE,
+        "stdout": subprocess.PIPE,
+    }
     with subprocess.Popen(["node", "plain-server.mjs"], **options) as server, socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         ports = json.loads(server.stdout.readline())

@@ -92,9 +92,15 @@ def test_operations_at_the_same_time_share_pools_but_no_traffic_and_use_no_proxy
 @pytest.mark.parametrize("connection", ["fresh", "pooled"])
 @pytest.mark.parametrize(
     ("runner", "client", "fresh_client"),
-    [("threads", "urllib3", "urllib"), ("node:test", "node-http", "got"), ("node:test", "undici", "node-http")],
+    [
+        ("threads", "urllib3", "urllib"),
+        ("node:test", "node-http", "got"),
+        ("node:test", "undici", "node-http"),
+    ],
 )
-def test_untraceable_traffic_fails_every_running_operation(runner, client, fresh_client, connection, tmp_path):
+def test_untraceable_traffic_fails_every_running_operation(
+    runner, client, fresh_client, connection, tmp_path
+):
     stray = {"untraced": True, "client": fresh_client if connection == "fresh" else client}
     project = sample_project(tmp_path)
     project.fixtures(

@@ -1,16 +1,12 @@
 """From the loopback, each client sees what it sees from a plain real server."""
 
 import base64
-import contextlib
 import gzip
 import itertools
 import json
-import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import environment
 
 from transport.rig import CLIENTS, EXTENSION, SCHEMES, judged, plain_server, sample_project
 
@@ -103,7 +99,10 @@ def views_of_plain_server(project, half, bases, scheme):
 @pytest.mark.parametrize("half", CLIENTS)
 def test_each_client_sees_what_it_sees_from_a_real_server(half, tmp_path):
     project = sample_project(tmp_path)
-    with plain_server(project, {f"/{name}": row[1] for name, row in TABLE.items()}) as bases, ThreadPoolExecutor() as pool:
+    with (
+        plain_server(project, {f"/{name}": row[1] for name, row in TABLE.items()}) as bases,
+        ThreadPoolExecutor() as pool,
+    ):
         views = pool.map(lambda scheme: views_of_plain_server(project, half, bases, scheme), SCHEMES)
         real = {name: view for each in views for name, view in each.items()}
     for name, view in real.items():

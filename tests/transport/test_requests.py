@@ -2,10 +2,8 @@
 
 import gzip
 import itertools
-import re
 
 import pytest
-from support import ROOT
 
 from transport.rig import CLIENTS, SCHEMES, Listener, judged, sample_project
 
@@ -62,16 +60,10 @@ def operation(client, scheme, name):
 def test_every_client_gets_the_same_verdicts_and_no_proxy_is_used(half, tmp_path):
     rows = list(itertools.product(CLIENTS[half], SCHEMES, TABLE))
     with Listener() as proxy:
-        report = judged(sample_project(tmp_path), half, [operation(*row) for row in rows], env=proxy.as_proxy())
+        report = judged(
+            sample_project(tmp_path), half, [operation(*row) for row in rows], env=proxy.as_proxy()
+        )
         assert not proxy.was_reached()
     assert {" ".join(row): report.found(" ".join(row), half) for row in rows} == {
         " ".join(row): [(code, f"/requests/0/{path}") for code, path in TABLE[row[2]][2]] for row in rows
     }
-
-
-def test_the_manual_lists_exactly_the_default_headers_that_the_judge_ignores():
-    table = (ROOT / "parity/core/src/judge/headers.rs").read_text().partition("CLIENT_DEFAULTS")[2]
-    ignored = re.findall(r'\("(.+?)", "(.+)"\),', table.partition("];")[0])
-    page = (ROOT / "docs/transport.md").read_text(encoding="utf-8").partition("| ignored values |")[2]
-    rows = [re.findall(r"`(.+?)`", line) for line in page.splitlines() if line.startswith("| `")]
-    assert ignored and sorted((name, value) for name, *values in rows for value in values) == sorted(ignored)

@@ -17,7 +17,9 @@ def upload(**wire):
 
 
 def operation(name, handler, input, exchanges, result=None, **rest):
-    return dict(name=name, handler=handler, input=input, exchanges=exchanges, expect={"result": result}, **rest)
+    return dict(
+        name=name, handler=handler, input=input, exchanges=exchanges, expect={"result": result}, **rest
+    )
 
 
 GROUP = [{"any_order": [get("/a"), get("/b"), get("/c")]}]
@@ -112,7 +114,9 @@ def test_rewritten_urls_lead_curl_to_the_loopback_and_are_mapped_back(half, tmp_
         link = f"{config['files_url']}/b"
         redirect = get("/a", {"status": 302, "headers": {"location": link}})
         operations = [
-            operation("redirect", "curl", "/a", [redirect, get("/b", {"body_text": link}, base="files")], link),
+            operation(
+                "redirect", "curl", "/a", [redirect, get("/b", {"body_text": link}, base="files")], link
+            ),
             operation("wrong_path", "curl", "/b", [get("/a")], "a"),
         ]
         operations = [{**each, "config": config} for each in operations]

@@ -49,15 +49,18 @@ export function stackOf(thrown: unknown, depth = 0): string {
 
 /** tsx runs CommonJS that an ES module imports from a `data:` URL, which holds its file and source map. */
 function withFileNames(stack: string): string {
-  return stack.replace(/data:text\/javascript,(__filename\S+):(\d+):(\d+)/g, (whole, encoded, line, column) => {
-    const source = decodeURIComponent(encoded.split("?")[0]);
-    const file = source.match(/^__filename=(".*?");/)?.[1];
-    const map = source.match(/sourceMappingURL=data:\S+?base64,([\w+/=]+)/)?.[1];
-    if (!file) return whole;
-    const origin = map && new SourceMap(JSON.parse(atob(map))).findEntry(line - 1, column - 1);
-    const place = origin ? `${origin.originalLine + 1}:${origin.originalColumn + 1}` : `${line}:${column}`;
-    return `${JSON.parse(file)}:${place}`;
-  });
+  return stack.replace(
+    /data:text\/javascript,(__filename\S+):(\d+):(\d+)/g,
+    (whole, encoded, line, column) => {
+      const source = decodeURIComponent(encoded.split("?")[0]);
+      const file = source.match(/^__filename=(".*?");/)?.[1];
+      const map = source.match(/sourceMappingURL=data:\S+?base64,([\w+/=]+)/)?.[1];
+      if (!file) return whole;
+      const origin = map ? new SourceMap(JSON.parse(atob(map))).findEntry(line - 1, column - 1) : {};
+      const place = "originalLine" in origin ? `${origin.originalLine + 1}:${origin.originalColumn + 1}` : `${line}:${column}`;
+      return `${JSON.parse(file)}:${place}`;
+    },
+  );
 }
 
 /** Built-in functions have no file, so what they raise counts as their caller's. */

@@ -17,7 +17,13 @@ interface Steered {
   answered: boolean;
 }
 
-type Socket = net.Socket & { encrypted?: boolean; secureConnecting?: boolean; server?: unknown; _parent?: Socket; _handle?: { verifyError?: () => null } };
+type Socket = net.Socket & {
+  encrypted?: boolean;
+  secureConnecting?: boolean;
+  server?: unknown;
+  _parent?: Socket;
+  _handle?: { verifyError?: () => null };
+};
 type ConnectOptions = { host?: string; port?: unknown; path?: string };
 type Method = (this: Socket, ...args: unknown[]) => unknown;
 

@@ -58,7 +58,9 @@ class _AfterCases:
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_teardown(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
-        is_ours, is_next_ours = (getattr(each, "function", None) is self._function for each in (item, nextitem))
+        is_ours, is_next_ours = (
+            getattr(each, "function", None) is self._function for each in (item, nextitem)
+        )
         if is_ours and not is_next_ours:
             self._act()
 

@@ -62,7 +62,8 @@ impl Client {
     }
 
     fn link(&self) -> Link {
-        let (server, client) = (self.0.get_ref().peer_addr().unwrap(), self.0.get_ref().local_addr().unwrap());
+        let (server, client) =
+            (self.0.get_ref().peer_addr().unwrap(), self.0.get_ref().local_addr().unwrap());
         Link { server_port: server.port(), client_port: client.port() }
     }
 
@@ -113,11 +114,16 @@ fn only_request(run: &Run) -> Request {
 
 #[test]
 fn targets_and_headers_are_kept_as_sent() {
-    for target in ["/a/../b/./c", "//a", r#"/a\b{}"'"#, "/é?ü", "/%2f%2F%zz", "/a?", "/a#b", "*", "http://api.test/a"] {
+    for target in
+        ["/a/../b/./c", "//a", r#"/a\b{}"'"#, "/é?ü", "/%2f%2F%zz", "/a?", "/a#b", "*", "http://api.test/a"]
+    {
         let run = start(&["{}"]);
         Client::of(&run).send(format!("get {target} HTTP/1.1\r\nX-A: 1\r\nx-a: é\r\n\r\n")).reply();
         let request = only_request(&run);
-        assert_eq!((&*request.method, &*request.origin, &*request.target), ("get", "http://api.test", target));
+        assert_eq!(
+            (&*request.method, &*request.origin, &*request.target),
+            ("get", "http://api.test", target)
+        );
         assert_eq!(request.headers, [("X-A".into(), "1".into()), ("x-a".into(), "Ã©".into())]);
     }
 }
@@ -205,7 +211,10 @@ fn each_fault_is_real() {
     drop(left);
     let traffic = run.finish();
     assert_eq!(traffic.refused, 1);
-    assert_eq!(traffic.requests.iter().map(|each| each.disconnected).collect::<Vec<_>>(), [false, false, true]);
+    assert_eq!(
+        traffic.requests.iter().map(|each| each.disconnected).collect::<Vec<_>>(),
+        [false, false, true]
+    );
 }
 
 #[test]
@@ -294,7 +303,8 @@ fn framed(chunk: &[u8]) -> Vec<u8> {
 
 /// Plays the pieces as a reply, and gives the chunks that arrive.
 fn played(pieces: &[Vec<u8>], paced: bool) -> Vec<Vec<u8>> {
-    let chunks: Vec<_> = pieces.iter().map(|piece| format!(r#"{{"base64": "{}"}}"#, to_base64(piece))).collect();
+    let chunks: Vec<_> =
+        pieces.iter().map(|piece| format!(r#"{{"base64": "{}"}}"#, to_base64(piece))).collect();
     let reply = format!(r#"{{"chunks": [{}]}}"#, chunks.join(","));
     let (run, _) = start_as(Addressing::Steered { paced }, &[&reply, "{}"]);
     let mut client = Client::of(&run);

@@ -3,7 +3,6 @@ import json
 
 import other_handlers
 from sdk import Sdk
-
 from sdk_parity import Half
 
 

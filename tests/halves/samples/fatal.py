@@ -3,7 +3,6 @@ import os
 import signal
 
 from sdk import Sdk
-
 from sdk_parity import Half
 
 FAULTS = {

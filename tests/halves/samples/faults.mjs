@@ -64,7 +64,13 @@ export default defineHalf({
     late_task: (client) => void lateWork(client)(),
     late_queue_worker: (client) => {
       const queue = [];
-      const pump = setInterval(() => queue.shift()?.().finally(() => clearInterval(pump)), 2);
+      const pump = setInterval(
+        () =>
+          queue
+            .shift()?.()
+            .finally(() => clearInterval(pump)),
+        2,
+      );
       queue.push(lateWork(client));
     },
     release_late_work: async (client) => {

@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from os import _exit
 
 from sdk import Sdk, kept_urlopen
-
 from sdk_parity import Half
 
 FOREIGN = os.environ["FOREIGN_URL"]

@@ -1,7 +1,6 @@
 import threading
 
 from sdk import Sdk
-
 from sdk_parity import Half
 
 ACTS = {

@@ -34,7 +34,11 @@ const values = {
   scalars: () => [null, true, 1, 1.5, 1e21, "é😀\u2028"],
   big_integer: () => 2n ** 64n + 1n,
   unset: () => ({ given: null, unset: undefined, list: [undefined] }),
-  bytes: () => [Buffer.from([0, 255]), new Uint8Array([1, 0, 255]).subarray(1), new Blob([Buffer.from([0, 255])])],
+  bytes: () => [
+    Buffer.from([0, 255]),
+    new Uint8Array([1, 0, 255]).subarray(1),
+    new Blob([Buffer.from([0, 255])]),
+  ],
   dates: () => [new Date("2024-01-02T04:04:10+01:00"), new Date("2024-01-02T03:04:10.120Z")],
   map: () =>
     new Map([

@@ -9,7 +9,6 @@ from datetime import datetime, timezone
 from decimal import Decimal
 
 import pydantic
-
 from sdk_parity import Half, snake_keys
 
 

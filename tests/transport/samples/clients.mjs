@@ -31,24 +31,41 @@ async function viaFetch(fetch, url, { timeout, ...options }) {
 
 function viaHttp(url, { body, timeout, ...options }) {
   return new Promise((resolve, reject) => {
-    const request = (url.startsWith("https") ? https : http).request(url, { ...options, signal: limit(timeout, options) });
+    const request = (url.startsWith("https") ? https : http).request(url, {
+      ...options,
+      signal: limit(timeout, options),
+    });
     request.on("response", (response) => resolve([response.statusCode, response.headers["x-tag"], response]));
     sendBody(request.on("error", reject), body);
   });
 }
 
 async function viaUndici(url, { timeout, body, ...options }) {
-  const response = await undici.request(url, { ...options, body: streamed(body), signal: limit(timeout, options) });
+  const response = await undici.request(url, {
+    ...options,
+    body: streamed(body),
+    signal: limit(timeout, options),
+  });
   return [response.statusCode, response.headers["x-tag"], response.body];
 }
 
 async function viaAxios(url, { body, ...options }) {
-  const response = await axios(url, { ...options, data: streamed(body), responseType: "stream", validateStatus: null });
+  const response = await axios(url, {
+    ...options,
+    data: streamed(body),
+    responseType: "stream",
+    validateStatus: null,
+  });
   return [response.status, response.headers["x-tag"], response.data];
 }
 
 function viaGot(url, { timeout, body, ...options }) {
-  const settings = { ...options, body: streamed(body), throwHttpErrors: false, timeout: { request: timeout } };
+  const settings = {
+    ...options,
+    body: streamed(body),
+    throwHttpErrors: false,
+    timeout: { request: timeout },
+  };
   return new Promise((resolve, reject) => {
     const stream = got.stream(url, settings).on("error", reject);
     stream.on("response", (response) => resolve([response.statusCode, response.headers["x-tag"], stream]));
@@ -63,7 +80,8 @@ const clients = {
   undici: viaUndici,
   axios: viaAxios,
   got: viaGot,
-  "node-http-narrow": (url, options) => viaHttp(url, { ...options, agent: narrowAgents[new URL(url).protocol] }),
+  "node-http-narrow": (url, options) =>
+    viaHttp(url, { ...options, agent: narrowAgents[new URL(url).protocol] }),
   "undici-narrow": (url, options) => viaUndici(url, { ...options, dispatcher: narrowDispatcher }),
   "fetch-narrow": (url, options) => viaFetch(undici.fetch, url, { ...options, dispatcher: narrowDispatcher }),
 };
@@ -73,11 +91,20 @@ async function* upload(pieces) {
 }
 
 /** What the client makes of one call: the reply's pieces in hex, or the kind of its error. */
-export async function send(base, { client, path, method = "GET", headers = {}, hex, pieces, timeout_ms, leave }) {
+export async function send(
+  base,
+  { client, path, method = "GET", headers = {}, hex, pieces, timeout_ms, leave },
+) {
   const leaving = new AbortController();
   const body = pieces ? upload(pieces) : hex && Buffer.from(hex, "hex");
   try {
-    const [status, tag, stream] = await clients[client](base + path, { method, headers, body, timeout: timeout_ms, signal: leaving.signal });
+    const [status, tag, stream] = await clients[client](base + path, {
+      method,
+      headers,
+      body,
+      timeout: timeout_ms,
+      signal: leaving.signal,
+    });
     const read = [];
     for await (const piece of stream) {
       read.push(Buffer.from(piece).toString("hex"));

@@ -37,7 +37,9 @@ def read_standard(response):
 @contextlib.contextmanager
 def via_urllib(url, method, headers, body, timeout):
     try:
-        response = urllib.request.urlopen(urllib.request.Request(url, body, headers, method=method), None, timeout)
+        response = urllib.request.urlopen(
+            urllib.request.Request(url, body, headers, method=method), None, timeout
+        )
     except urllib.error.HTTPError as error:
         response = error
     with response:
@@ -138,7 +140,11 @@ def arguments(base, call, stream):
 
 def seen(call, status, tags, read):
     pieces = [piece.hex() for piece in read if piece]
-    return {"status": status, "tag": ", ".join(tags), "body": pieces if call.get("apart") else "".join(pieces)}
+    return {
+        "status": status,
+        "tag": ", ".join(tags),
+        "body": pieces if call.get("apart") else "".join(pieces),
+    }
 
 
 def failed(error):

@@ -1,5 +1,4 @@
 from clients import view
-
 from sdk_parity import Half
 
 half = Half(client=lambda config: config["base_url"], handlers={"view": view})

@@ -10,7 +10,10 @@ from half import half
 
 
 def look():
-    return [*(view(base, {"client": "requests", "path": "/a"}) for base in sys.argv[1:]), os.environ["no_proxy"]]
+    return [
+        *(view(base, {"client": "requests", "path": "/a"}) for base in sys.argv[1:]),
+        os.environ["no_proxy"],
+    ]
 
 
 test = half.tests("fixtures.json")

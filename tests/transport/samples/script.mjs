@@ -15,7 +15,8 @@ const curl = (url) => promisify(execFile)("curl", ["-qsSLm3", "-HUser-Agent:", u
 export const half = {
   client: (config) => config.base_url,
   handlers: {
-    parallel: async (base, paths) => (await Promise.all(paths.map((path) => get(base, path)))).map((seen) => seen.body),
+    parallel: async (base, paths) =>
+      (await Promise.all(paths.map((path) => get(base, path)))).map((seen) => seen.body),
     async statuses(base, paths) {
       const statuses = [];
       for (const path of paths) statuses.push((await get(base, path)).status);

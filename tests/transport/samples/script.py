@@ -6,7 +6,6 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from clients import view
-
 from sdk_parity import Half
 
 

@@ -5,7 +5,6 @@ import queue
 import threading
 
 from clients import ASYNC, view
-
 from sdk_parity import Half
 
 barriers = {}

@@ -1,4 +1,4 @@
-"""Runs the cases of `half.tests` on four threads, as a threaded pytest plugin does, and prints the failures."""
+"""Runs the cases of `half.tests` on four threads, as a threaded pytest plugin does. Prints the failures."""
 
 import json
 from concurrent.futures import ThreadPoolExecutor
