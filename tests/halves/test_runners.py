@@ -93,9 +93,7 @@ def test_k_selects_operations(late_project):
 def test_a_late_request_fails_however_pytest_picks_and_spreads_the_cases(late_project, flags):
     verdicts = run_half(late_project, "pytest", "ordinary", *flags)
     assert verdicts.exit_code == 1
-    assert dict(verdicts.found) == {
-        "straggles": [("late_request", "/requests")]
-    }
+    assert dict(verdicts.found) == {"straggles": [("late_request", "/requests")]}
 
 
 def test_the_xfail_mark_of_a_later_test_does_not_excuse_a_late_request(late_project):
@@ -124,4 +122,5 @@ def test_the_command_runs_typescript_that_imports_typescript(tmp_path, kind, hal
     verdicts = run_half(project, "command-node", f"typescript/{half}")
     assert verdicts.passed("get") and verdicts.passed("sdk_error"), verdicts.output
     assert verdicts.found["typo"] == [("crash", "")]
-    assert "handlers.ts:5:" in verdicts.text["typo"]
+    # tsx keeps no source map for CommonJS that an ES module imports.
+    assert ("handlers.ts)" if half == "half.mts" else "handlers.ts:5:") in verdicts.text["typo"]

@@ -1,7 +1,6 @@
 // Tells a bug in the half from an error of its SDK, by where it was raised.
 
 import type { Session } from "node:inspector";
-import { SourceMap } from "node:module";
 import { fileURLToPath } from "node:url";
 
 type AnyFunction = (...args: never[]) => unknown;
@@ -47,19 +46,10 @@ export function stackOf(thrown: unknown, depth = 0): string {
   return own.join("\n");
 }
 
-/** tsx runs CommonJS that an ES module imports from a `data:` URL, which holds its file and source map. */
+/** tsx runs CommonJS that an ES module imports from a `data:` URL, which names its file but not its lines. */
 function withFileNames(stack: string): string {
-  return stack.replace(
-    /data:text\/javascript,(__filename\S+):(\d+):(\d+)/g,
-    (whole, encoded, line, column) => {
-      const source = decodeURIComponent(encoded.split("?")[0]);
-      const file = source.match(/^__filename=(".*?");/)?.[1];
-      const map = source.match(/sourceMappingURL=data:\S+?base64,([\w+/=]+)/)?.[1];
-      if (!file) return whole;
-      const origin = map ? new SourceMap(JSON.parse(atob(map))).findEntry(line - 1, column - 1) : {};
-      const place = "originalLine" in origin ? `${origin.originalLine + 1}:${origin.originalColumn + 1}` : `${line}:${column}`;
-      return `${JSON.parse(file)}:${place}`;
-    },
+  return stack.replace(/data:text\/javascript,__filename%3D%22(\S+?)%22\S*:\d+:\d+/g, (_, file) =>
+    decodeURIComponent(file),
   );
 }
 

@@ -7,6 +7,7 @@ use sdk_parity_core::judge::headers::CLIENT_DEFAULTS;
 use sdk_parity_core::limits::*;
 
 const FIXTURES: &str = include_str!("../../../../docs/fixtures.md");
+const TRANSPORT: &str = include_str!("../../../../docs/transport.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
 
 #[test]
@@ -33,7 +34,7 @@ fn every_key_and_default_header_is_documented() {
         }
     }
     for (name, value) in CLIENT_DEFAULTS {
-        let row = FIXTURES.lines().find(|line| line.starts_with(&format!("| `{name}` |")));
+        let row = TRANSPORT.lines().find(|line| line.starts_with(&format!("| `{name}` |")));
         assert!(row.is_some_and(|row| row.contains(&format!("`{value}`"))), "{name}: {value}");
     }
 }
