@@ -1,7 +1,7 @@
 //! The table of commands.
 
 use crate::Finished;
-use crate::commands::{completions, diff, init, report, run, schema, stubs};
+use crate::commands::{completions, diff, init, probe, record, report, run, schema, stubs};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -24,6 +24,8 @@ pub enum Command {
     Init(init::Arguments),
     Run(run::Arguments),
     Diff(diff::Arguments),
+    Probe(probe::Arguments),
+    Record(record::Arguments),
     Stubs(stubs::Arguments),
     Report(report::Arguments),
     Schema(schema::Arguments),
@@ -36,6 +38,8 @@ impl Command {
             Command::Init(arguments) => init::execute(&arguments),
             Command::Run(arguments) => run::execute(&arguments),
             Command::Diff(arguments) => diff::execute(&arguments),
+            Command::Probe(arguments) => probe::execute(&arguments),
+            Command::Record(arguments) => record::execute(&arguments),
             Command::Stubs(arguments) => stubs::execute(&arguments),
             Command::Report(arguments) => report::execute(&arguments),
             Command::Completions(arguments) => completions::execute(&arguments),

@@ -49,6 +49,11 @@ pub fn is_credential_name(name: &str) -> bool {
         || (name.ends_with("token") && !PAGING.iter().any(|word| name.contains(word)))
 }
 
+/// The same for a key of `config`, where any name that ends in `key` is taken for one.
+pub fn is_credential_key(key: &str) -> bool {
+    is_credential_name(key) || fold(key).ends_with("key")
+}
+
 impl Mask {
     pub fn of(config: &Json) -> Mask {
         let mut spellings = Vec::new();
@@ -128,7 +133,7 @@ impl Mask {
 
 fn collect(config: &Json, spellings: &mut Vec<(String, String)>) {
     for (key, value) in config.as_object().into_iter().flatten() {
-        let named = is_credential_name(key) || fold(key).ends_with("key");
+        let named = is_credential_key(key);
         match value {
             Json::String(secret) if named && secret.len() >= SHORTEST_SEARCHED => {
                 let unpadded = |text: &str| to_base64(text.as_bytes()).trim_end_matches('=').to_owned();

@@ -160,6 +160,11 @@ impl Unstable {
         }));
     }
 
+    /// Whether anything at or below this path changes by itself.
+    pub fn touches(&self, path: &str) -> bool {
+        self.0.iter().any(|each| pointer::covers(path, &each.path) || pointer::covers(&each.path, path))
+    }
+
     /// Whether chance alone accounts for a difference. It never accounts for an id that one side
     /// always sends and another never does.
     pub fn explains(&self, difference: &Difference) -> bool {

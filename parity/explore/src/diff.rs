@@ -9,7 +9,6 @@ use crate::spelling::spellings;
 use crate::survey::{Surveyed, survey};
 use indexmap::{IndexMap, IndexSet};
 use sdk_parity_core::fixture::Fixtures;
-use sdk_parity_core::json::pointer::covers;
 
 pub fn diff(fixtures: &Fixtures, selected: &[usize], halves: &mut dyn Halves) -> Findings {
     let all = survey(fixtures, selected, halves);
@@ -49,10 +48,9 @@ pub(crate) fn add(findings: &mut Findings, fixtures: &Fixtures, halves: &[Half],
             }
         }
     }
-    let is_steady = |each: &Difference| !surveyed.unstable.0.iter().any(|own| covers(&each.path, &own.path));
     let respelt = spellings(views)
         .into_iter()
-        .filter(|each| is_steady(each) && accepted.reason(each, &each.path).is_none());
+        .filter(|each| !surveyed.unstable.touches(&each.path) && accepted.reason(each, &each.path).is_none());
     findings.spellings.extend(respelt.map(|each| reporter.spelling(&each)));
     findings.unstable.extend(unstable_places(surveyed, halves));
 }

@@ -36,9 +36,11 @@ impl Editor {
         }
     }
 
+    /// The member or element at `path`.
     pub fn get(&self, offset: usize, path: &str) -> Option<Json> {
-        let start = self.find(offset, path)?;
-        Json::parse_as(&self.text[start..self.end_of(start)], Dialect::Typed).ok()
+        let (parent, key) = (path.rsplit_once('/')?.0, pointer::steps(path).pop()?);
+        let own = outline::children(&self.text, self.find(offset, parent)?).find(|child| child.key == key)?;
+        Json::parse_as(&self.text[own.start..own.end], Dialect::Typed).ok()
     }
 
     /// Gives the object at `path` this member. What is already so keeps its text, however deep it
@@ -75,17 +77,6 @@ impl Editor {
 
     fn members(&self, container: usize) -> Vec<Child> {
         outline::children(&self.text, container).collect()
-    }
-
-    fn end_of(&self, start: usize) -> usize {
-        if !self.text[start..].starts_with(['{', '[']) {
-            let mut values =
-                serde_json::Deserializer::from_str(&self.text[start..]).into_iter::<serde::de::IgnoredAny>();
-            values.next();
-            return start + values.byte_offset();
-        }
-        let last = outline::children(&self.text, start).last().map_or(start + 1, |last| last.end);
-        self.skip_blank(self.comma_after(last).unwrap_or(last), false) + 1
     }
 
     fn replace(&mut self, member: &Child, value: &Json) {

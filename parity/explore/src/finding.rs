@@ -3,11 +3,13 @@
 use crate::compare::Difference;
 use crate::contrast::{Viewed, published};
 use crate::halves::Half;
-use sdk_parity_core::fixture::{AttachmentKind, Fixtures, Operation};
+use sdk_parity_core::fixture::{Fixtures, Operation};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::mask::Mask;
 use sdk_parity_core::report::{Code, FORMAT_VERSION, HalfSummary};
 use serde::Serialize;
+
+const RESPELT: &str = "the same, but for";
 
 #[derive(Debug, Serialize)]
 pub struct Findings {
@@ -109,6 +111,12 @@ pub fn absent() -> Json {
     Json::object([("$$absent", true.into())])
 }
 
+impl Finding {
+    pub fn is_spelling(&self) -> bool {
+        self.message.starts_with(RESPELT)
+    }
+}
+
 impl Findings {
     pub(crate) fn new(fixtures: &Fixtures, halves: &[Half]) -> Findings {
         let summary = |half: &Half| HalfSummary { name: half.label.clone(), guarded: half.profile.guarded };
@@ -156,7 +164,10 @@ impl Reporter<'_> {
 
     pub fn spelling(&self, difference: &Difference) -> Finding {
         let odd_one_out = difference.odd_one_out().map(|side| self.halves[side].label.clone());
-        Finding { odd_one_out, ..self.finding(difference, "the same, spelt another way".to_owned()) }
+        Finding {
+            odd_one_out,
+            ..self.finding(difference, format!("{RESPELT} {}", crate::spelling::manner(difference)))
+        }
     }
 
     /// How each half ended, if any failed; and whether all failed in the same way.
@@ -199,7 +210,7 @@ impl Reporter<'_> {
         [&mut path, &mut message].into_iter().for_each(|text| mask.text(text));
         Finding {
             operation: self.operation.name.clone(),
-            input: masked("", written_input(self.operation)),
+            input: masked("", crate::written::input(self.operation)),
             values: Json::object(difference.values.iter().map(value)),
             code: code_at(&path),
             line: self.fixtures.line_in(self.operation, "/name"),
@@ -215,18 +226,6 @@ impl Reporter<'_> {
             also: Vec::new(),
         }
     }
-}
-
-/// The input as a fixture spells it, with `$$bytes` and `$$file`.
-pub(crate) fn written_input(operation: &Operation) -> Json {
-    let mut input = sdk_parity_core::pattern::Pattern::literal(&operation.input).to_json();
-    for attachment in &operation.attachments {
-        let marker = if attachment.kind == AttachmentKind::File { "$$file" } else { "$$bytes" };
-        if let Some(value) = attachment.at.strip_prefix("/input").and_then(|at| input.at_mut(at)) {
-            *value = Json::object([(marker, std::mem::take(value))]);
-        }
-    }
-    input
 }
 
 pub(crate) fn code_at(path: &str) -> Code {

@@ -2,6 +2,7 @@
 //! the caller runs the operations, through [`halves::Halves`].
 
 mod accepted;
+pub mod bounds;
 pub mod compare;
 mod contrast;
 pub mod diff;
@@ -9,6 +10,9 @@ pub mod edit;
 pub mod finding;
 pub mod halves;
 mod layout;
+pub mod probe;
+pub mod record;
 mod spelling;
 mod survey;
 mod view;
+mod written;

@@ -21,6 +21,28 @@ pub fn spellings(views: &[Viewed]) -> Vec<Difference> {
     found
 }
 
+/// What kind of spelling it is, in words.
+pub fn manner(spelling: &Difference) -> &'static str {
+    let text = |(_, own): &(usize, Option<Json>)| own.as_ref().and_then(Json::as_str).map(str::to_owned);
+    let Some(texts) = spelling.values.iter().map(text).collect::<Option<Vec<String>>>() else {
+        return "the form of a number";
+    };
+    let bare = |text: &String| text.replace(char::is_whitespace, "");
+    let sorted = |text: &String| {
+        let mut bytes = bare(text).into_bytes();
+        bytes.sort_unstable();
+        bytes
+    };
+    match &texts[..] {
+        all if all.iter().all(|own| matches!(Json::parse(own), Ok(Json::Number(_)))) => {
+            "the form of a number"
+        }
+        all if all.iter().all(|own| bare(own) == bare(&all[0])) => "blank space",
+        all if all.iter().all(|own| sorted(own) == sorted(&all[0])) => "the order",
+        _ => "what is escaped",
+    }
+}
+
 /// The texts, if they differ and all mean the same.
 fn respelt<'a, T>(
     at: &str,

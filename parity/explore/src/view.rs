@@ -83,6 +83,17 @@ impl View {
     }
 }
 
+impl Failure {
+    /// A slip in the handler's own code, such as reading a key that the input lacks.
+    pub fn is_handlers_own(&self) -> bool {
+        self.code == Code::Crash && self.message.starts_with("a bug in the half")
+    }
+
+    pub fn has_ended_process(&self) -> bool {
+        self.code == Code::Crash && self.message.starts_with("the half failed")
+    }
+}
+
 /// The judge's own words for whatever no expectation could make right.
 fn failure(operation: &Operation, observation: &Observation) -> Option<Failure> {
     let has_ended = matches!(observation.outcome, Outcome::Result(_) | Outcome::Error { .. });

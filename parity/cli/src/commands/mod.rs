@@ -3,6 +3,8 @@
 pub mod completions;
 pub mod diff;
 pub mod init;
+pub mod probe;
+pub mod record;
 pub mod report;
 pub mod run;
 pub mod schema;

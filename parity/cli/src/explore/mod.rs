@@ -8,8 +8,11 @@ pub use team::Team;
 use crate::render::{Format, output_file};
 use crate::{Unusable, output};
 use sdk_parity_core::explain::Paint;
+use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::source::Source;
+use sdk_parity_explore::edit::Editor;
 use serde::Serialize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Form {
@@ -53,4 +56,23 @@ fn text_or_json_file(argument: &str) -> Result<(Form, PathBuf), &'static str> {
         (Format::Json, path) => Ok((Form::Json, path)),
         _ => Err("this command writes text and JSON only"),
     }
+}
+
+pub fn require_editable(fixtures: &Fixtures) -> Result<(), Unusable> {
+    let frozen = || Unusable::new(format!("{}: a version 1 file cannot be written to", fixtures.source.name));
+    if fixtures.version > 1 {
+        Ok(())
+    } else {
+        Err(frozen().help(Some("set `version` to 2, and move its header sets under `header_sets`")))
+    }
+}
+
+/// Replaces the fixtures file, unless someone has saved it since it was read.
+pub fn rewrite(fixtures: &Fixtures, editor: &Editor) -> Result<(), Unusable> {
+    let path = Path::new(&fixtures.source.name);
+    if Source::read(path)?.text != fixtures.source.text {
+        let message = format!("{}: it has changed since it was read, so nothing was written", path.display());
+        return Err(Unusable::new(message).help(Some("run the command again")));
+    }
+    output::write_file(path, &editor.bytes())
 }

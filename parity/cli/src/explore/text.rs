@@ -1,8 +1,7 @@
 //! The findings of `diff` and `probe` for a terminal: each cause once, the likeliest first.
 
 use indexmap::{IndexMap, IndexSet};
-use sdk_parity_core::explain::{Paint, side_by_side};
-use sdk_parity_core::json::Json;
+use sdk_parity_core::explain::Paint;
 use sdk_parity_core::report::{Code, Status};
 use sdk_parity_core::text::{count, printable, shorten};
 use sdk_parity_explore::finding::{Finding, Findings, Rank, absent};
@@ -31,8 +30,10 @@ pub fn render(findings: &Findings, paint: Paint, verbose: bool) -> String {
         + page.section("Divergences on unusual inputs and replies", ranked(Some(Rank::Unusual)), Room(0, 8))
         + page.section("Divergences on invalid inputs and replies", ranked(Some(Rank::Invalid)), Room(0, 3));
     let violations = page.section("Wrong, whether or not the halves agree", &findings.violations, Room(4, 6));
-    let spellings =
-        page.section("Spellings", &findings.spellings, Room(if findings.strict { 10 } else { 0 }, 4));
+    let spellings = match findings.strict || verbose || findings.search.is_none() {
+        true => page.section("Spellings", &findings.spellings, Room(if findings.strict { 10 } else { 0 }, 6)),
+        false => group(&findings.spellings).len(),
+    };
     let accepted = if verbose {
         page.section("Accepted by the fixtures", &findings.accepted, Room(0, 0))
     } else {
@@ -65,6 +66,7 @@ fn group<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Vec<Vec<&'a Fin
         let steps = finding.path.split('/').filter(|step| step.parse::<usize>().is_err());
         let key = match finding.cause {
             Some(cause) => cause.to_string(),
+            None if finding.is_spelling() => format!("{} {}", finding.code, finding.message),
             None => format!("{} {}", steps.collect::<Vec<_>>().join("/"), finding.values),
         };
         groups.entry(key).or_default().push(finding);
@@ -109,15 +111,10 @@ impl Page<'_> {
             first.odd_one_out.as_ref().map(|half| format!("; the odd one out is {half}")).unwrap_or_default();
         let path = if first.path.is_empty() { String::new() } else { format!("{}: ", first.path) };
         self.line("", &format!("{path}{}{odd}", first.message));
-        let values = values(first);
+        let values = values(first, if self.verbose { 4 * VALUE_WIDTH } else { VALUE_WIDTH });
         let width = values.iter().map(|(halves, _)| halves.chars().count()).max().unwrap_or(0);
         for (halves, value) in values {
-            _ = writeln!(
-                self.text,
-                "    {}  {}",
-                paint.dim(&format!("{halves:width$}")),
-                shorten(&value, 2 * VALUE_WIDTH)
-            );
+            _ = writeln!(self.text, "    {}  {}", paint.dim(&format!("{halves:width$}")), value);
         }
         let detail: Vec<&str> = first.detail.iter().flat_map(|detail| detail.lines()).collect();
         // A JavaScript stack has its cause at the top, and a Python one at the bottom.
@@ -141,8 +138,7 @@ impl Page<'_> {
     }
 
     fn in_brief(&mut self, finding: &Finding) {
-        let sides =
-            values(finding).into_iter().map(|(halves, value)| format!("{halves} {}", shorten(&value, 24)));
+        let sides = values(finding, 22).into_iter().map(|(halves, value)| format!("{halves} {}", value));
         let sides = sides.collect::<Vec<_>>().join(" | ");
         let what = format!("{} {sides}", printable(&shorten(&finding.path, 40)));
         _ = writeln!(self.text, "• {}  {}", headline(finding, 60), self.paint.dim(what.trim_start()));
@@ -200,16 +196,30 @@ fn headline(finding: &Finding, width: usize) -> String {
     printable(&shorten(&title(finding), width)).into_owned()
 }
 
-/// Each distinct value, after the halves that have it, cut so that the difference shows.
-fn values(finding: &Finding) -> Vec<(String, String)> {
-    let mut distinct = IndexMap::<String, (Vec<&str>, Option<&Json>)>::new();
+/// Each distinct value, after the halves that have it, cut to `width` so that the difference shows.
+fn values(finding: &Finding, width: usize) -> Vec<(String, String)> {
+    let mut distinct = IndexMap::<String, Vec<&str>>::new();
     for (half, value) in finding.values.as_object().into_iter().flatten() {
-        let held = Some(value).filter(|value| **value != absent());
-        distinct.entry(value.to_string()).or_insert((Vec::new(), held)).0.push(half);
+        let text = match value.as_str() {
+            _ if *value == absent() => {
+                if finding.path == "/error" { "(no error)" } else { "(absent)" }.to_owned()
+            }
+            Some(raw) if finding.is_spelling() || finding.code == Code::Url => raw.to_owned(),
+            _ => value.to_string(),
+        };
+        distinct.entry(text).or_default().push(half);
     }
-    let shown = |(index, (halves, value)): (usize, &(Vec<&str>, Option<&Json>))| {
-        let other = distinct.get_index(usize::from(index == 0)).and_then(|(_, (_, other))| *other);
-        (printable(&halves.join(", ")).into_owned(), side_by_side(*value, other).0)
+    let shared =
+        |(one, other): (&String, &String)| one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count();
+    let longest = distinct.keys().map(|text| text.chars().count()).max().unwrap_or(0);
+    let shared = distinct.keys().zip(distinct.keys().skip(1)).map(shared).min().unwrap_or(longest);
+    let skipped =
+        if shared > width / 2 { (shared - width / 3).min(longest.saturating_sub(width)) } else { 0 };
+    let skipped = if distinct.len() == 1 && finding.code != Code::Url { 0 } else { skipped };
+    let shown = |(text, halves): (String, Vec<&str>)| {
+        let rest: String = text.chars().skip(skipped).collect();
+        let text = format!("{}{}", if skipped > 0 { "…" } else { "" }, shorten(&rest, width));
+        (printable(&halves.join(", ")).into_owned(), printable(&text).into_owned())
     };
-    distinct.values().enumerate().map(shown).collect()
+    distinct.into_iter().map(shown).collect()
 }

@@ -1,0 +1,85 @@
+//! `parity probe`: varies each operation, and reports the changes that make the halves part ways.
+
+use crate::explore::{Printing, Team, require_editable, rewrite, text};
+use crate::project::{Project, Selection};
+use crate::{Finished, Unusable, output};
+use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::text::{count, printable};
+use sdk_parity_explore::probe::{Budget, Options, Probed, probe, save};
+
+/// Vary each operation's input, replies and environment, to find where the halves differ
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  parity probe
+  parity probe --only get_document --budget 10s --verbose
+  parity probe --seed 7 --budget 20000 --output findings.json
+  parity probe --faults
+  parity probe --save")]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// How much to try: a number of inputs, or a time such as 30s or 5m [default: 5000 inputs or 50s]
+    #[arg(long, value_name = "N|TIME")]
+    budget: Option<Budget>,
+    /// Chooses the order and the combinations; with a budget in inputs, it repeats a run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Instead, put each fault at each exchange: resets, refusals, cut replies, 429s and 5xx
+    #[arg(long)]
+    faults: bool,
+    /// Add each finding to the fixtures file, as an operation with no expectation
+    #[arg(long)]
+    save: bool,
+    /// Also fail on differences of spelling
+    #[arg(long)]
+    strict: bool,
+    #[command(flatten)]
+    printing: Printing,
+}
+
+pub fn execute(arguments: &Arguments) -> Finished {
+    let project = Project::open(&arguments.selection)?;
+    if arguments.save {
+        require_editable(&project.fixtures)?;
+    }
+    let options = Options {
+        seed: arguments.seed,
+        budget: arguments.budget.unwrap_or_default(),
+        faults: arguments.faults,
+    };
+    let mut team = Team::launch_two_or_more(&project)?;
+    let Probed { mut findings, operations } =
+        probe(&project.fixtures, &project.selected, &mut team, options)?;
+    drop(team);
+    findings.conclude(arguments.strict);
+    arguments.printing.emit(&findings, text::render)?;
+    if arguments.save {
+        save_operations(&project.fixtures, &operations)?;
+    }
+    Ok(findings.ok)
+}
+
+fn save_operations(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<(), Unusable> {
+    let saved = save::add(fixtures, operations)?;
+    if !saved.names.is_empty() {
+        rewrite(fixtures, &saved.editor)?;
+    }
+    output::note(&format!(
+        "added {} to {}",
+        count(saved.names.len(), "operation"),
+        printable(&fixtures.source.name)
+    ));
+    if saved.unsaved > 0 {
+        output::note(&format!(
+            "left out {} whose replies need a `$$capture`",
+            count(saved.unsaved, "finding")
+        ));
+    }
+    if !saved.names.is_empty() {
+        output::note(
+            "`parity diff` shows them. Once the halves agree, `parity record` writes their expectations.",
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! Turns a cause into findings. Nothing is reported that does not show again, value for value.
+
+use super::cause::{Cause, Hit};
+use super::change::environment;
+use super::lab::Lab;
+use super::trial::{Examined, Kind, Sign};
+use crate::compare::Difference;
+use crate::contrast::ENDING;
+use crate::finding::{Finding, Rank, Reporter};
+use crate::written;
+use indexmap::{IndexMap, IndexSet};
+use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::mask::Mask;
+
+/// Runs that must repeat what a trial showed.
+const REPEATS: usize = 3;
+/// Hits that are tried before a group is put down to chance.
+const CANDIDATES: usize = 3;
+const ALSO_LISTED: usize = 20;
+
+pub struct Confirmed {
+    pub kind: Kind,
+    pub finding: Finding,
+    /// The changed operation that shows it.
+    pub operation: Operation,
+}
+
+impl Lab<'_> {
+    /// One finding for each operation in which a caller may well meet the cause, or else one in all.
+    pub fn confirm(&mut self, fixtures: &Fixtures, cause: &Cause) -> Vec<Confirmed> {
+        let mut groups = IndexMap::<usize, Vec<&(Rank, Hit)>>::new();
+        for entry @ (rank, hit) in cause {
+            let is_apart = *rank == Rank::Likely
+                && hit.sign.kind != Kind::Spelling
+                && !hit.sign.evidence.path.is_empty();
+            let has_group = is_apart || groups.contains_key(&hit.trial.seed);
+            groups
+                .entry(if has_group { hit.trial.seed } else { cause[0].1.trial.seed })
+                .or_default()
+                .push(entry);
+        }
+        let mut all = Vec::new();
+        for group in groups.values() {
+            // Findings after a cause's first have that one's runs behind them too.
+            let is_first = all.is_empty();
+            let repeated = group
+                .iter()
+                .take(CANDIDATES)
+                .find_map(|(rank, hit)| Some((*rank, hit, self.repeat(hit, is_first)?)));
+            let Some((rank, hit, (shrunk, examined))) = repeated else { continue };
+            let title =
+                |own: &Hit| format!("{}: {}", self.seeds[own.trial.seed].operation.name, self.words(own));
+            let others = group.iter().map(|(_, own)| title(own)).filter(|own| *own != title(hit));
+            let also = others.take(ALSO_LISTED).collect::<IndexSet<_>>().into_iter().collect();
+            let finding = Finding { rank: Some(rank), also, ..self.finding(fixtures, &shrunk, &examined) };
+            let timeout_ms = self.seeds[hit.trial.seed].operation.timeout_ms;
+            all.push(Confirmed {
+                kind: hit.sign.kind,
+                finding,
+                operation: Operation { timeout_ms, ..examined.operation },
+            });
+        }
+        all
+    }
+
+    fn repeat(&mut self, hit: &Hit, is_first: bool) -> Option<(Hit, Examined)> {
+        let again = |lab: &mut Lab, hit: &Hit| {
+            let examined = lab.run_one(&hit.trial, !lab.is_late());
+            examined
+                .filter(|own| own.sign_like(&hit.sign).is_some_and(|sign| sign.evidence == hit.sign.evidence))
+        };
+        let mut examined = again(self, hit)?;
+        let mut hit = hit.clone();
+        if examined.is_costly {
+            return Some((hit, examined));
+        }
+        let before = hit.sign.clone();
+        // The string that breaks a property says most as it is.
+        if hit.sign.kind == Kind::Divergence && is_first {
+            self.shrink_values(&mut hit.trial, &mut hit.sign);
+        }
+        let more = if is_first { REPEATS - 1 } else { usize::from(hit.sign != before) };
+        for _ in 0..more {
+            examined = again(self, &hit)?;
+        }
+        Some((hit, examined))
+    }
+
+    fn words(&self, hit: &Hit) -> String {
+        let seed = self.seeds[hit.trial.seed].operation;
+        let mut words =
+            hit.trial.changes.iter().map(|change| change.words(seed)).collect::<Vec<_>>().join(", ");
+        Mask::of(&seed.config).text(&mut words);
+        words
+    }
+
+    fn finding(&self, fixtures: &Fixtures, hit: &Hit, examined: &Examined) -> Finding {
+        let (halves, views, operation) = (self.halves.halves(), &examined.viewed(), &examined.operation);
+        let reporter = Reporter { fixtures, halves, operation, views };
+        let Sign { kind, evidence, culprits, .. } = &hit.sign;
+        let finding = match (reporter.failure(), kind) {
+            (Some((finding, _)), _) => finding,
+            (None, Kind::Spelling) => reporter.spelling(evidence),
+            (None, Kind::Violation) => {
+                let names: Vec<&str> = culprits.iter().map(|side| halves[*side].label.as_str()).collect();
+                reporter
+                    .finding(evidence, format!("the string does not arrive whole in {}", names.join(", ")))
+            }
+            // One field of an error says little without the others.
+            (None, _) if evidence.path.starts_with("/error") => {
+                let whole = reporter.divergence(&Difference { path: ENDING.to_owned(), ..evidence.clone() });
+                Finding { message: "another error".to_owned(), ..whole }
+            }
+            (None, _) => reporter.divergence(evidence),
+        };
+        let variables = environment(&hit.trial.changes);
+        let mut exchanges = hit
+            .trial
+            .changes
+            .iter()
+            .any(|own| own.place().starts_with("/replies"))
+            .then(|| written::exchanges(operation));
+        exchanges.iter_mut().for_each(|own| Mask::of(&operation.config).value_at("", own));
+        Finding {
+            change: Some(self.words(hit)),
+            environment: (!variables.is_empty())
+                .then(|| Json::object(variables.into_iter().map(|(name, value)| (name, value.into())))),
+            exchanges,
+            ..finding
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! `parity probe`: varies each operation, and reports the changes that make the halves part ways.
+
+mod cause;
+mod change;
+mod confirm;
+mod faults;
+mod inputs;
+mod lab;
+mod plan;
+mod property;
+mod replies;
+pub mod save;
+mod search;
+mod seed;
+mod shrink;
+mod stream;
+mod trial;
+mod values;
+
+use crate::bounds::Bounds;
+use crate::finding::{Findings, Search, Skipped};
+use crate::halves::Halves;
+use crate::survey::{Surveyed, survey};
+use lab::Lab;
+use plan::Plan;
+use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::source::LoadError;
+use seed::Seed;
+use std::time::{Duration, Instant};
+use trial::Kind;
+
+/// The part of a time budget that goes on the search. The rest is for confirming and shrinking.
+const SEARCH_SHARE: f64 = 0.7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub inputs: Option<usize>,
+    pub time: Option<Duration>,
+    /// How many of the inputs may be combinations, of which there is hardly an end.
+    pub combinations: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    pub seed: u64,
+    pub budget: Budget,
+    /// Try faults, in place of inputs, replies and environments.
+    pub faults: bool,
+}
+
+pub struct Probed {
+    pub findings: Findings,
+    /// For each divergence and violation that an operation can show by itself: that operation, and
+    /// the change in words.
+    pub operations: Vec<(Operation, String)>,
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget { inputs: Some(5000), time: Some(Duration::from_secs(50)), combinations: Some(1000) }
+    }
+}
+
+impl std::str::FromStr for Budget {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Budget, Self::Err> {
+        let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+        let none = Budget { inputs: None, time: None, combinations: None };
+        match (digits.parse::<u32>(), unit) {
+            (Ok(inputs @ 1..), "") => Ok(Budget { inputs: Some(inputs as usize), ..none }),
+            (Ok(seconds @ 1..), "s") => {
+                Ok(Budget { time: Some(Duration::from_secs(seconds.into())), ..none })
+            }
+            (Ok(minutes @ 1..), "m") => {
+                Ok(Budget { time: Some(Duration::from_mins(minutes.into())), ..none })
+            }
+            _ => Err("write a number of inputs, such as 500, or a time, such as 30s or 5m"),
+        }
+    }
+}
+
+pub fn probe(
+    fixtures: &Fixtures,
+    selected: &[usize],
+    halves: &mut dyn Halves,
+    options: Options,
+) -> Result<Probed, LoadError> {
+    let started = Instant::now();
+    let bounds = selected.iter().map(|index| Bounds::of(fixtures, &fixtures.operations[*index]));
+    let bounds: Vec<Option<Bounds>> = bounds.collect::<Result<_, _>>()?;
+    let surveyed = survey(fixtures, selected, halves);
+    let mut findings = Findings::new(fixtures, halves.halves());
+    let mut in_seeds = 0;
+    let mut is_usable = |own: &Surveyed| {
+        let mut shown = Findings::new(fixtures, halves.halves());
+        crate::diff::add(&mut shown, fixtures, halves.halves(), own);
+        let (failures, differences): (Vec<_>, Vec<_>) =
+            shown.divergences.into_iter().partition(|each| each.path.is_empty());
+        in_seeds += differences.len();
+        if !failures.is_empty() || !shown.violations.is_empty() {
+            let reason = "it fails as it is written".to_owned();
+            shown.skipped = vec![Skipped { operation: own.operation.name.clone(), reason }];
+        }
+        let is_usable = shown.skipped.is_empty();
+        findings.divergences.extend(failures);
+        findings.violations.extend(shown.violations);
+        findings.unstable.extend(shown.unstable);
+        findings.skipped.extend(shown.skipped);
+        is_usable
+    };
+    let usable = surveyed.iter().zip(&bounds).filter(|(own, _)| is_usable(own));
+    let seeds: Vec<Seed> = usable.map(|(own, bounds)| Seed::of(own, bounds.as_ref())).collect();
+
+    let deadline = options.budget.time.map(|time| started + time);
+    // However long the seeds took, the search gets some of the time.
+    let until = options.budget.time.map(|time| {
+        Instant::now() + time.saturating_sub(started.elapsed()).max(time / 2).mul_f64(SEARCH_SHARE)
+    });
+    let mut lab = Lab { seeds: &seeds, halves, deadline };
+    let searched =
+        search::search(&mut lab, Plan::new(&seeds, options.faults, options.seed), options.budget, until);
+    (findings.seed, findings.inputs_tried) = (Some(options.seed), Some(searched.tried));
+    findings.search = Some(Search { in_seeds, ..searched.summary });
+    findings.compared = if searched.tried > 0 { seeds.len() } else { 0 };
+    let operations = report(&mut findings, fixtures, &mut lab, &searched.evidence.causes(&seeds));
+    Ok(Probed { findings, operations })
+}
+
+fn report(
+    findings: &mut Findings,
+    fixtures: &Fixtures,
+    lab: &mut Lab,
+    causes: &[cause::Cause],
+) -> Vec<(Operation, String)> {
+    // What the search left behind in a process, or read from the clock, must not repeat itself.
+    if !causes.is_empty() {
+        lab.halves.restart();
+    }
+    let (mut operations, mut number) = (Vec::new(), 0);
+    for (index, cause) in causes.iter().enumerate() {
+        lab.halves.progress("confirming", index, causes.len());
+        let confirmed = lab.confirm(fixtures, cause);
+        number += usize::from(!confirmed.is_empty());
+        for mut each in confirmed {
+            each.finding.cause = Some(number);
+            if each.kind != Kind::Spelling && each.finding.environment.is_none() {
+                operations.push((each.operation, each.finding.change.clone().unwrap_or_default()));
+            }
+            match each.kind {
+                Kind::Divergence => findings.divergences.push(each.finding),
+                Kind::Violation => findings.violations.push(each.finding),
+                Kind::Spelling => findings.spellings.push(each.finding),
+            }
+        }
+    }
+    operations
+}

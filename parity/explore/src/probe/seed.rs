@@ -1,0 +1,87 @@
+//! An operation as the starting point of a probe, with what it shows before anything is changed.
+
+use super::change::{Change, Family, apply};
+use super::property::{Slot, slots};
+use crate::bounds::Bounds;
+use crate::contrast::contrast;
+use crate::halves::{Call, Half};
+use crate::spelling::spellings;
+use crate::survey::Surveyed;
+use sdk_parity_core::fixture::Operation;
+use std::collections::HashSet;
+
+/// The least time that a call gets before it is suspected of hanging.
+const PATIENCE_MS: u64 = 2000;
+
+pub struct Seed<'a> {
+    pub operation: &'a Operation,
+    pub surveyed: &'a Surveyed<'a>,
+    pub bounds: Option<&'a Bounds>,
+    pub slots: Vec<Slot>,
+    /// A time limit for the search, which cannot afford the operation's own on every hang.
+    pub patience_ms: u64,
+    differing: HashSet<String>,
+    respelt: HashSet<String>,
+}
+
+/// The path with every index as `*`: what differs in one element or attempt would differ in all.
+fn general(path: &str) -> String {
+    let is_url = path.split('/').nth(3) == Some("url");
+    let steps = path.split('/').enumerate().map(|(depth, step)| {
+        if step.parse::<usize>().is_ok() && !(is_url && depth > 3) { "*" } else { step }
+    });
+    steps.collect::<Vec<_>>().join("/")
+}
+
+impl<'a> Seed<'a> {
+    pub fn of(surveyed: &'a Surveyed<'a>, bounds: Option<&'a Bounds>) -> Seed<'a> {
+        let (operation, views) = (surveyed.operation, surveyed.views());
+        let requests =
+            surveyed.runs.iter().flat_map(|runs| &runs.observations).flat_map(|own| &own.traffic.requests);
+        let slowest_ms = requests.filter_map(|request| request.replied_us).max().unwrap_or(0) / 1000;
+        let differing = contrast(&views).into_iter().filter(|each| !surveyed.unstable.explains(each));
+        Seed {
+            slots: slots(operation, &views),
+            patience_ms: operation.timeout_ms.min(PATIENCE_MS + 2 * slowest_ms),
+            differing: differing.map(|each| general(&each.path)).collect(),
+            respelt: spellings(&views).iter().map(|each| general(&each.path)).collect(),
+            operation,
+            surveyed,
+            bounds,
+        }
+    }
+
+    /// Whether the halves already differ at this path, or above it.
+    pub fn differs_at(&self, path: &str) -> bool {
+        let path = general(path);
+        self.differing.contains(&path)
+            || path.match_indices('/').any(|(end, _)| self.differing.contains(&path[..end]))
+    }
+
+    pub fn is_respelt_at(&self, path: &str) -> bool {
+        self.respelt.contains(&general(path))
+    }
+
+    /// None if the changes do not fit, or `input_schema` or the halves' capabilities rule them out.
+    pub fn call(&self, changes: &[Change], halves: &[Half], timeout_ms: u64) -> Option<Call> {
+        let operation = Operation { timeout_ms, ..apply(self.operation, changes)? };
+        let is_bounded = self.bounds.filter(|_| changes.iter().any(Change::is_to_input));
+        if is_bounded.is_some_and(|bounds| !bounds.allows(&operation.input)) {
+            return None;
+        }
+        let has_fault = operation.exchanges.iter().any(|exchange| exchange.reply.fault.is_some());
+        let is_raw = |change: &Change| {
+            change.is_to_input()
+                && (change.family == Family::Dots
+                    || change.value().is_some_and(|own| own.as_str().is_some_and(|own| own.contains('\\'))))
+        };
+        let needs = [("faults", has_fault), ("raw_target", changes.iter().any(is_raw))];
+        let can = |side: &usize| {
+            needs
+                .iter()
+                .all(|(name, is_needed)| !is_needed || !halves[*side].profile.unsupported.contains_key(*name))
+        };
+        let sides: Vec<usize> = self.surveyed.runs.iter().map(|runs| runs.side).filter(can).collect();
+        (sides.len() > 1).then_some(Call { operation, sides })
+    }
+}

@@ -1,0 +1,87 @@
+//! Puts drafts into the text of the fixtures file.
+
+use super::draft::Draft;
+use super::header_sets;
+use crate::edit::Editor;
+use crate::written;
+use sdk_parity_core::fixture::shapes::WIRE_BODIES;
+use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::json::{Json, Object, pointer};
+
+/// The drafts come in the order of the file.
+pub fn compose(fixtures: &Fixtures, mut drafts: Vec<(&Operation, Draft)>) -> Editor {
+    let mut editor = Editor::new(&fixtures.source);
+    let existing = editor.get(0, "/header_sets");
+    let is_new = |operation: &Operation, (place, wire): &(String, Json)| {
+        written::operation(fixtures, operation).at(&format!("{place}/wire/headers")) != wire.get("headers")
+    };
+    let wires = drafts
+        .iter_mut()
+        .flat_map(|(operation, draft)| draft.wires.iter_mut().filter(|own| is_new(operation, own)));
+    let sets = header_sets::factor(
+        wires.map(|(_, wire)| wire),
+        existing.as_ref().and_then(Json::as_object).unwrap_or(&Object::default()),
+    );
+    for (operation, draft) in drafts.into_iter().rev() {
+        place(&mut editor, fixtures, operation, draft);
+    }
+    if existing.is_none() && !sets.is_empty() {
+        editor.set(0, "", "header_sets", &Json::Object(sets), Some("operations"));
+    } else {
+        sets.iter().for_each(|(name, set)| _ = editor.set(0, "/header_sets", name, set, None));
+    }
+    editor
+}
+
+fn place(editor: &mut Editor, fixtures: &Fixtures, operation: &Operation, draft: Draft) {
+    let (offset, written) = (operation.offset, written::operation(fixtures, operation));
+    let own = operation.case.as_ref().map(|row| pointer::join("/cases", row)).unwrap_or_default();
+    let mut expect = Object::default();
+    for (place, wire) in draft.wires {
+        if place == "/expect" {
+            expect.insert("wire".to_owned(), wire);
+            continue;
+        }
+        // A row's list replaces the operation's, so a row that has none needs all of it.
+        if let (None, Some(exchanges)) =
+            (editor.get(offset, &format!("{own}/exchanges")), written.get("exchanges"))
+        {
+            editor.set(offset, &own, "exchanges", exchanges, Some("expect"));
+        }
+        editor.set(offset, &format!("{own}{place}"), "wire", &wire, Some("reply"));
+    }
+    expect.extend(draft.ending);
+    let mut under = editor.get(offset, "/expect").filter(|_| operation.case.is_some());
+    if let (Some(Json::Object(under)), Some(_)) = (&mut under, written.get("exchanges")) {
+        under.shift_remove("wire");
+    }
+    let expect = Json::Object(expect);
+    editor.set(
+        offset,
+        &own,
+        "expect",
+        &under.map_or(expect.clone(), |under| laid_over(&under, &expect, 0)),
+        Some("known"),
+    );
+}
+
+/// What a row must say, for `wanted` to come of laying it over `under`.
+fn laid_over(under: &Json, wanted: &Json, depth: usize) -> Json {
+    const ALTERNATIVES: [&[&str]; 3] =
+        [&["result", "result_from", "error"], &["path", "segments"], &WIRE_BODIES];
+    let plain =
+        |value: &Json| value.as_object().filter(|own| !own.keys().any(|key| key.starts_with("$$"))).cloned();
+    let (Some(under), Some(wanted)) = (plain(under), plain(wanted)) else { return wanted.clone() };
+    let gives_way = |key: &str| {
+        depth < 2
+            && ALTERNATIVES
+                .iter()
+                .any(|keys| keys.contains(&key) && keys.iter().any(|own| wanted.contains_key(*own)))
+    };
+    let changed = wanted.iter().filter(|(key, value)| under.get(*key) != Some(value)).map(|(key, value)| {
+        let inner = if key == "wire" { depth + 1 } else { 2 };
+        (key.clone(), under.get(key).map_or(value.clone(), |own| laid_over(own, value, inner)))
+    });
+    let gone = under.keys().filter(|key| !wanted.contains_key(*key) && !gives_way(key));
+    Json::object(changed.chain(gone.map(|key| (key.clone(), crate::finding::absent()))))
+}

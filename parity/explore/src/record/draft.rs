@@ -1,0 +1,266 @@
+//! What to write for one operation: a wire for each request, and how the handler ends.
+
+use super::generalise::{Disagreement, Generaliser, Sample};
+use crate::contrast::in_order_of;
+use crate::halves::Half;
+use crate::survey::Surveyed;
+use crate::view::{ANY_BOUNDARY, Sent, View};
+use sdk_parity_core::fixture::shapes::WIRE_BODIES;
+use sdk_parity_core::fixture::{Content, Expectation, Operation, Target, Wire};
+use sdk_parity_core::json::{Json, Object, pointer};
+use sdk_parity_core::pattern::{Pattern, entry_for};
+use sdk_parity_core::text::count;
+use sdk_parity_core::url::{self, Origin};
+
+#[derive(Clone)]
+pub struct Draft {
+    /// By the pointer of the object that is to hold each.
+    pub wires: Vec<(String, Json)>,
+    /// The members of `expect`, but for its wire.
+    pub ending: Object,
+}
+
+/// Why nothing can be written.
+pub struct Obstacle(pub String);
+
+impl From<Disagreement> for Obstacle {
+    fn from(Disagreement(at): Disagreement) -> Obstacle {
+        Obstacle(format!("the halves disagree at {at}"))
+    }
+}
+
+pub struct Drafter<'a> {
+    operation: &'a Operation,
+    /// The operation as it is written.
+    written: &'a Json,
+    /// Where the present expectation does not hold. The rest of it is kept.
+    wrong: &'a [String],
+    /// Every run of the halves that are not known to be wrong, by the half's name.
+    views: Vec<(&'a str, &'a View)>,
+    generaliser: Generaliser<'a>,
+}
+
+impl<'a> Drafter<'a> {
+    pub fn draft(
+        surveyed: &'a Surveyed,
+        halves: &'a [Half],
+        written: &'a Json,
+        wrong: &'a [String],
+    ) -> Result<Draft, Obstacle> {
+        let operation = surveyed.operation;
+        let all = surveyed
+            .runs
+            .iter()
+            .flat_map(|runs| runs.views.iter().map(|view| (halves[runs.side].profile.name.as_str(), view)));
+        let views: Vec<_> = all.filter(|(half, _)| entry_for(&operation.known, half).is_none()).collect();
+        if views.is_empty() {
+            return Err(Obstacle(
+                "every half is unsupported or `known`, so none shows what is right".to_owned(),
+            ));
+        }
+        let mut drafter =
+            Drafter { operation, written, wrong, views, generaliser: Generaliser::new(&operation.config) };
+        drafter.pass()?;
+        drafter.generaliser.start_capturing();
+        drafter.pass()
+    }
+
+    fn pass(&mut self) -> Result<Draft, Obstacle> {
+        let operation = self.operation;
+        let answered: Vec<_> = operation.exchanges.iter().filter(|exchange| !exchange.is_refused()).collect();
+        let (sent, threw) = (self.views[0].1.requests.len(), self.views[0].1.error.is_some());
+        if self.views.iter().any(|(_, view)| (view.requests.len(), view.error.is_some()) != (sent, threw)) {
+            return Err(Obstacle("its requests or its ending change from run to run".to_owned()));
+        }
+        let is_short = self.written.get("exchanges").is_none();
+        if sent != answered.len() && !(is_short && sent == 0) {
+            let (sent, answered) = (count(sent, "request"), answered.len());
+            return Err(Obstacle(format!(
+                "the halves send {sent}, and there are replies for {answered}: give one for each under `exchanges`"
+            )));
+        }
+        let mut wires = Vec::new();
+        for (index, exchange) in answered.iter().enumerate().take(sent) {
+            let written = self.written.at(&format!("{}/wire", exchange.place));
+            wires.push((exchange.place.clone(), self.wire(index, exchange.wire.as_ref(), written)?));
+        }
+        Ok(Draft { wires, ending: self.ending(threw)? })
+    }
+
+    fn holds(&self, path: &str) -> bool {
+        !self.wrong.iter().any(|wrong| pointer::covers(path, wrong))
+    }
+
+    fn pattern(
+        &mut self,
+        at: &str,
+        values: &[Option<Json>],
+        old: Option<&Pattern>,
+    ) -> Result<Json, Disagreement> {
+        let samples: Vec<Sample> =
+            self.views.iter().zip(values).map(|((half, _), own)| (*half, own.as_ref())).collect();
+        self.generaliser.pattern(at, &samples, old)
+    }
+
+    fn ending(&mut self, threw: bool) -> Result<Object, Obstacle> {
+        let written = self.written.get("expect").and_then(Json::as_object);
+        let (ends, others): (Object, Object) =
+            (written.into_iter().flatten().filter(|(key, _)| *key != "wire"))
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .partition(|(key, _)| ["result", "result_from", "error"].contains(&key.as_str()));
+        let with_others = |ending: Vec<(&str, Json)>| {
+            others
+                .clone()
+                .into_iter()
+                .chain(ending.into_iter().map(|(key, own)| (key.to_owned(), own)))
+                .collect()
+        };
+        if written.is_some() && self.holds("/result") && self.holds("/error") {
+            return Ok(others.clone().into_iter().chain(ends).collect());
+        }
+        let (old_result, old_error) = match &self.operation.expect {
+            Some(Expectation::Result(result)) => (Some(result), None),
+            Some(Expectation::Error { error, items }) => (items.as_ref(), Some(error)),
+            None => (None, None),
+        };
+        let results: Vec<_> = self.views.iter().map(|(_, view)| view.result.clone()).collect();
+        let result = self.pattern("/result", &results, old_result)?;
+        if !threw {
+            let last = self.operation.exchanges.last().map(|exchange| &exchange.reply.content);
+            let is_reply = matches!(last, Some(Content::Json(body)) if body.to_json() == result)
+                && !self.views[0].1.requests.is_empty();
+            return Ok(with_others(vec![if is_reply {
+                ("result_from", "response".into())
+            } else {
+                ("result", result)
+            }]));
+        }
+        let errors: Vec<_> = self.views.iter().map(|(_, view)| view.error.clone()).collect();
+        let error = match self.pattern("/error", &errors, old_error) {
+            // Bare messages are not compared, so any will do.
+            Err(_) if self.views.iter().any(|(_, view)| !view.is_error_described) => {
+                Json::object([("$$any", true.into())])
+            }
+            error => error?,
+        };
+        let items = (result != Json::Array(Vec::new())).then_some(("result", result));
+        Ok(with_others(items.into_iter().chain([("error", error)]).collect()))
+    }
+
+    fn wire(&mut self, index: usize, old: Option<&Wire>, written: Option<&Json>) -> Result<Json, Obstacle> {
+        let sent: Vec<&Sent> = self.views.iter().map(|(_, view)| &view.requests[index]).collect();
+        let at = |part: &str| format!("/requests/{index}/{part}");
+        let each = |of: &dyn Fn(&Sent) -> Option<Json>| sent.iter().map(|own| of(own)).collect::<Vec<_>>();
+        let mut wire = written.and_then(Json::as_object).cloned().unwrap_or_default();
+        // A `path` may hold the query, so the two are kept or replaced together.
+        let is_kept = |parts: &[&str]| old.is_some() && parts.iter().all(|part| self.holds(&at(part)));
+        let kept = [&["method"][..], &["url", "query"], &["headers"], &["body"]].map(is_kept);
+        let mut put = |old_keys: &[&str], new: Vec<(&str, Json)>| {
+            wire.retain(|key, _| !old_keys.contains(&key.as_str()) || new.iter().any(|(own, _)| own == key));
+            wire.extend(new.into_iter().map(|(key, value)| (key.to_owned(), value)));
+        };
+        let table = |key, pattern: Json| {
+            Vec::from_iter((pattern != Json::Object(Object::default())).then_some((key, pattern)))
+        };
+        if !kept[0] {
+            put(
+                &[],
+                vec![("method", self.pattern(&at("method"), &each(&|own| Some(own.method.clone())), None)?)],
+            );
+        }
+        if !kept[1] {
+            let query = self.pattern(
+                &at("query"),
+                &each(&|own| Some(own.query.clone())),
+                old.and_then(|old| old.query.as_ref()),
+            )?;
+            put(
+                &["base", "path", "segments", "query"],
+                [self.target(&at("url"), &sent, old)?, table("query", query)].concat(),
+            );
+        }
+        if !kept[2] {
+            let mut headers = self.pattern(
+                &at("headers"),
+                &each(&|own| Some(own.headers.clone())),
+                old.map(|old| &old.headers),
+            )?;
+            if let Some(content_type) = headers.at_mut("/content-type")
+                && let Some(text) = content_type.as_str().filter(|text| text.contains(ANY_BOUNDARY))
+            {
+                let form = regex::escape(text).replace(ANY_BOUNDARY, "boundary=.+").replace("; ", "; ?");
+                *content_type = Json::object([("$$regex", form.into())]);
+            }
+            put(&["headers"], table("headers", headers));
+        }
+        if !kept[3] {
+            put(&[&WIRE_BODIES[..], &["aborted"]].concat(), self.body(&at("body"), &sent, old)?);
+        }
+        Ok(Json::Object(wire))
+    }
+
+    /// The `path`, if every run spelt it alike, or else the `segments`; under the base URL that fits best.
+    fn target(
+        &mut self,
+        at: &str,
+        sent: &[&Sent],
+        old: Option<&Wire>,
+    ) -> Result<Vec<(&'static str, Json)>, Obstacle> {
+        let base = |(key, url): (&'a String, &'a Json)| {
+            let (origin, prefix) = Origin::split(url.as_str()?)?;
+            let is_under = |own: &&Sent| {
+                own.origin == origin.to_string()
+                    && pointer::covers(prefix.trim_end_matches('/'), &own.raw_path)
+            };
+            sent.iter().all(is_under).then_some((key.strip_suffix("_url")?, prefix))
+        };
+        let bases = self.operation.config.as_object().into_iter().flatten().filter_map(base);
+        let (name, prefix) =
+            bases.max_by_key(|(name, prefix)| (prefix.len(), *name == "base")).ok_or_else(|| {
+                Obstacle("a request goes to a URL that is under no `*_url` of `config`".to_owned())
+            })?;
+        let paths: Vec<_> =
+            sent.iter().map(|own| own.raw_path.strip_prefix(prefix).map(Json::from)).collect();
+        let old_segments =
+            old.and_then(|old| if let Target::Segments(own) = &old.target { Some(own) } else { None });
+        let target = if old_segments.is_none() && paths.iter().all(|own| own.is_some() && *own == paths[0]) {
+            ("path", self.pattern(at, &paths, None)?)
+        } else {
+            let segments = |own: &&Sent| {
+                Some(Json::Array(url::segments(&own.raw_path[prefix.trim_end_matches('/').len()..])))
+            };
+            ("segments", self.pattern(at, &sent.iter().map(segments).collect::<Vec<_>>(), old_segments)?)
+        };
+        Ok((name != "base").then(|| ("base", name.into())).into_iter().chain([target]).collect())
+    }
+
+    fn body(
+        &mut self,
+        at: &str,
+        sent: &[&Sent],
+        old: Option<&Wire>,
+    ) -> Result<Vec<(&'static str, Json)>, Obstacle> {
+        let Some(model) = sent.iter().find(|own| own.body.is_some()) else { return Ok(Vec::new()) };
+        let key = model.body_key;
+        if key == "aborted" {
+            return Ok(vec![(key, true.into())]);
+        }
+        let ordered = |own: &&Sent| {
+            own.body
+                .as_ref()
+                .map(|body| if key == "multipart" { in_order_of(model, body) } else { body.clone() })
+        };
+        let bodies: Vec<_> = sent.iter().map(ordered).collect();
+        let is_reordered = bodies.iter().zip(sent).any(|(ordered, own)| *ordered != own.body);
+        let old = old.and_then(|old| old.body.keyed()).filter(|(own, _)| *own == key).map(|(_, old)| old);
+        let pattern = self.pattern(at, &bodies, old)?;
+        Ok(vec![(
+            key,
+            if is_reordered && pattern.as_array().is_some() {
+                Json::object([("$$unordered", pattern)])
+            } else {
+                pattern
+            },
+        )])
+    }
+}
