@@ -17,7 +17,7 @@ EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.t
 # Each package.json or requirements.txt has a stamp that says it is installed.
 installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
 
-.PHONY: parity parity-all build test lint format schemas corpus dist installs clean
+.PHONY: parity parity-all build test lint format schemas conform corpus dist installs clean
 .DELETE_ON_ERROR:
 
 parity: build $(call installed,examples/meilisearch/package.json examples/meilisearch/requirements.txt)
@@ -53,14 +53,23 @@ format: $(call installed,package.json tests/requirements.txt)
 schemas: build
 	for each in schemas/*.schema.json; do .venv/bin/parity schema $$(basename $$each .schema.json) > $$each; done
 
-corpus: build dist $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(EXAMPLE_PACKAGES))
+SERVICE_PACKAGES := $(filter examples/kindgi/% examples/tesseron/% examples/mcp/%,$(EXAMPLE_PACKAGES))
+
+conform: build examples/kindgi/.specs $(call installed,tests/requirements.txt $(SERVICE_PACKAGES))
+	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus/conform
+
+# The Kindgi fixtures hold answers to the schemas that its package ships.
+examples/kindgi/.specs: .venv/examples/kindgi/.installed
+	rm -rf $@ && cp -R "$$(.venv/bin/python -c 'import kindgi; print(kindgi.__path__[0])')/_specs" $@
+
+corpus: build dist conform $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(EXAMPLE_PACKAGES))
 	.ci/tools
-	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus
+	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus --ignore tests/corpus/conform
 
 include packaging/dist.mk
 
 clean:
-	rm -rf target dist .tools .venv node_modules tests/node_modules examples/*/node_modules bindings/node/lib bindings/node/native
+	rm -rf target dist .tools .venv node_modules tests/node_modules examples/*/node_modules examples/kindgi/.specs bindings/node/lib bindings/node/native
 
 # The development build, installed where a user's would be: .venv and node_modules.
 node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/pyvenv.cfg node_modules/.installed

@@ -1,7 +1,7 @@
 //! The table of commands.
 
 use crate::Finished;
-use crate::commands::{completions, diff, init, probe, record, report, run, schema, stubs};
+use crate::commands::{completions, conform, diff, init, probe, record, report, run, schema, stubs};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -26,6 +26,7 @@ pub enum Command {
     Diff(diff::Arguments),
     Probe(probe::Arguments),
     Record(record::Arguments),
+    Conform(conform::Arguments),
     Stubs(stubs::Arguments),
     Report(report::Arguments),
     Schema(schema::Arguments),
@@ -40,6 +41,7 @@ impl Command {
             Command::Diff(arguments) => diff::execute(&arguments),
             Command::Probe(arguments) => probe::execute(&arguments),
             Command::Record(arguments) => record::execute(&arguments),
+            Command::Conform(arguments) => conform::execute(&arguments),
             Command::Stubs(arguments) => stubs::execute(&arguments),
             Command::Report(arguments) => report::execute(&arguments),
             Command::Completions(arguments) => completions::execute(&arguments),

@@ -2,6 +2,8 @@
 
 use crate::half::{HalfSpec, Launch};
 use indexmap::IndexMap;
+use sdk_parity_conform::drive::Target;
+use sdk_parity_core::json::Map;
 use sdk_parity_core::source::{LoadError, Source};
 use sdk_parity_core::text::closest;
 use serde::Deserialize;
@@ -14,6 +16,8 @@ pub struct Config {
     pub path: PathBuf,
     pub fixtures: PathBuf,
     pub halves: Vec<ConfiguredHalf>,
+    pub conform: PathBuf,
+    pub targets: Vec<Target>,
 }
 
 pub struct ConfiguredHalf {
@@ -28,6 +32,21 @@ struct Written {
     fixtures: Option<String>,
     #[serde(default)]
     halves: IndexMap<String, Spanned<WrittenHalf>>,
+    conform: Option<String>,
+    #[serde(default)]
+    targets: IndexMap<String, Spanned<WrittenTarget>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenTarget {
+    command: CommandLine,
+    #[serde(default)]
+    env: Map<String>,
+    #[serde(default)]
+    pass_env: Vec<String>,
+    #[serde(default)]
+    unsupported: Map<String>,
 }
 
 #[derive(Deserialize)]
@@ -78,7 +97,16 @@ impl Config {
             configured(&name, half.into_inner(), folder)
                 .map_err(|why| source.error_at(at, format!("the half `{name}`: {why}")))
         };
+        let target = |(name, target): (String, Spanned<WrittenTarget>)| {
+            let at = target.span().start;
+            let WrittenTarget { command, env, pass_env, unsupported } = target.into_inner();
+            let command =
+                command.words().map_err(|why| source.error_at(at, format!("the target `{name}`: {why}")))?;
+            Ok(Target { name, command, folder: folder.to_owned(), env, pass_env, unsupported })
+        };
         Ok(Config {
+            conform: folder.join(portable(written.conform.as_deref().unwrap_or(crate::service::FILE_NAME))),
+            targets: written.targets.into_iter().map(target).collect::<Result<_, _>>()?,
             path: path.to_owned(),
             fixtures: folder.join(portable(written.fixtures.as_deref().unwrap_or("fixtures.json"))),
             halves: written.halves.into_iter().map(half).collect::<Result<_, _>>()?,

@@ -10,6 +10,7 @@ mod half;
 mod output;
 mod project;
 mod render;
+mod service;
 mod watch;
 
 use clap::Parser;

@@ -67,10 +67,7 @@ impl Project {
         let left_out: Vec<String> =
             configured.filter(|spec| !is_run(spec)).map(HalfSpec::default_name).collect();
         let is_narrowed = !selection.halves.is_empty() && !left_out.is_empty();
-        let word = |path: &PathBuf| shell_word(&path.to_string_lossy()).into_owned();
-        let located_by = (selection.fixtures.iter().map(|path| format!(" {}", word(path))))
-            .chain(selection.config.iter().map(|path| format!(" --config {}", word(path))))
-            .collect();
+        let located_by = located_by(selection.fixtures.as_deref(), selection.config.as_deref());
         let names: Vec<&str> = fixtures.operations.iter().map(|operation| operation.name.as_str()).collect();
         let selected = select(&names, &fixtures.source.name, &selection.only)?;
         Ok(Project {
@@ -116,9 +113,20 @@ impl Project {
     pub fn rerun(&self, command: &str, halves: &[&HalfSpec], operation: &str) -> String {
         let halves: String =
             halves.iter().map(|half| format!(" --half {}", shell_word(&half.argument))).collect();
-        let separator = if operation.starts_with('-') { '=' } else { ' ' };
-        format!("parity {command}{}{halves} --only{separator}{}", self.located_by, shell_word(operation))
+        format!("parity {command}{}{halves}{}", self.located_by, only_argument(operation))
     }
+}
+
+/// The arguments that name a file and a configuration again, each after a space.
+pub fn located_by(file: Option<&Path>, config: Option<&Path>) -> String {
+    let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
+    (file.map(|path| format!(" {}", word(path))).into_iter())
+        .chain(config.map(|path| format!(" --config {}", word(path))))
+        .collect()
+}
+
+pub fn only_argument(name: &str) -> String {
+    format!(" --only{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name))
 }
 
 fn fixtures_path(selection: &Selection, config: Option<&Config>) -> Result<PathBuf, Unusable> {

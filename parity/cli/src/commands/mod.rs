@@ -2,6 +2,7 @@
 
 pub mod completions;
 pub mod diff;
+pub mod conform;
 pub mod init;
 pub mod probe;
 pub mod record;

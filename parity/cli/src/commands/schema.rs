@@ -17,12 +17,15 @@ enum Subject {
     Fixtures,
     /// One line of the half protocol
     Protocol,
+    /// A conform file
+    Conform,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
     output::print(&match arguments.of {
         Subject::Fixtures => output::json(&fixture::schema::fixtures()),
         Subject::Protocol => output::json(&protocol::schema()),
+        Subject::Conform => output::json(&sdk_parity_conform::contract::json_schema()),
     })?;
     Ok(true)
 }

@@ -6,7 +6,7 @@ use crate::report::{Code, Mismatch};
 
 pub fn excuse(known: &Known, mismatches: &mut Vec<Mismatch>) {
     for mismatch in mismatches.iter_mut().filter(|mismatch| mismatch.code.is_excusable()) {
-        mismatch.known = known.at.is_empty() || known.at.iter().any(|path| covers(path, &mismatch.path));
+        mismatch.known = known.covers(&mismatch.path);
     }
     // A run that broke off says nothing about whether the difference is still there.
     if mismatches.iter().any(|mismatch| !mismatch.code.is_excusable()) {

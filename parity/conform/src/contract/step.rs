@@ -1,0 +1,321 @@
+//! One step, read with the values that are known when its turn comes.
+
+use super::filter::Filter;
+use super::shapes::{CONNECT, FRAMINGS, GENERATE, REQUEST, RESPONSE, SIGNALS, STEP};
+use super::start::{arguments, unix_only};
+use super::values::Values;
+use crate::wire::Frame;
+use sdk_parity_core::fixture::reader::{self, Fields, Problem, Read};
+use sdk_parity_core::fixture::{require_header_name, time_limit};
+use sdk_parity_core::json::{Json, Map};
+use sdk_parity_core::limits::{BODY_BYTES, mebibytes};
+use sdk_parity_core::pattern::Pattern;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Each kind of step, with the keys that may stand beside it. `response` is one only when alone.
+const VERBS: [(&str, &[&str]); 15] = [
+    ("request", &["response", "as", "schema", "announces", "timeout_ms"]),
+    ("connect", &["response", "as", "timeout_ms"]),
+    ("response", &["on", "schema", "announces", "timeout_ms"]),
+    ("send", &["on", "timeout_ms"]),
+    ("send_base64", &["on", "timeout_ms"]),
+    ("receive", &["on", "of", "schema", "announces", "timeout_ms"]),
+    ("silence_ms", &["on", "of"]),
+    ("drop", &["on"]),
+    ("closed", &["on", "timeout_ms"]),
+    ("signal", &[]),
+    ("exit", &["timeout_ms"]),
+    ("log", &["schema", "announces", "timeout_ms"]),
+    ("no_log", &[]),
+    ("file", &["mode", "content", "schema", "timeout_ms"]),
+    ("generate", &["content", "schema", "timeout_ms"]),
+];
+
+pub struct Step {
+    pub verb: &'static str,
+    pub action: Action,
+    /// The channel that `as` or `on` names.
+    pub channel: Option<String>,
+    /// `Some(None)` where the step switches the fixture's schema off.
+    pub schema: Option<Option<String>>,
+    pub announces: Option<Announces>,
+    pub timeout_ms: Option<u64>,
+}
+
+pub enum Action {
+    Request { request: Request, response: Option<Response>, held: bool },
+    Response(Response),
+    Connect { connect: Connect, response: Option<Response> },
+    Send(Frame),
+    Receive { expected: Pattern, of: Option<Filter> },
+    Silence { length: Duration, of: Option<Filter> },
+    Drop,
+    Closed(Pattern),
+    Signal(&'static str),
+    Exit(Pattern),
+    Log(Filter),
+    NoLog(Filter),
+    File { path: PathBuf, mode: Option<u32>, content: Option<Pattern> },
+    Generate { generate: Generate, content: Option<Pattern> },
+}
+
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    /// By lower-case name.
+    pub headers: Map<String>,
+    pub body: Option<Vec<u8>>,
+    pub repeat: usize,
+}
+
+pub struct Response {
+    pub status: Pattern,
+    pub headers: Map<Pattern>,
+    pub body: Option<(BodyKind, Pattern)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum BodyKind {
+    Json,
+    Text,
+    Base64,
+    Events,
+}
+
+pub enum Connect {
+    WebSocket { path: String, headers: Map<String> },
+    Lines,
+}
+
+pub struct Generate {
+    pub args: Vec<String>,
+    /// None for stdout.
+    pub file: Option<PathBuf>,
+}
+
+pub enum Announces {
+    /// A pointer to an object of flags, or to a list of names.
+    All(String),
+    Each(Map<String>),
+}
+
+impl Step {
+    pub fn read(value: &Json, values: &Values) -> Read<Step> {
+        let fields = Fields::of(value, &STEP, 1)?;
+        let (verb, companions) = VERBS.into_iter().find(|(verb, _)| fields.has(verb)).ok_or_else(|| {
+            let verbs: Vec<&str> = VERBS.iter().map(|(verb, _)| *verb).collect();
+            Problem::new("this step does nothing").help(format!("it needs one of `{}`", verbs.join("`, `")))
+        })?;
+        let mut given = STEP.fields.iter().map(|field| field.key).filter(|key| fields.has(key));
+        if let Some(stray) = given.find(|key| *key != verb && !companions.contains(key)) {
+            return Err(Problem::at_key(stray, format!("`{stray}` cannot stand beside `{verb}`")));
+        }
+        Ok(Step {
+            verb,
+            action: action(verb, &fields, values)?,
+            channel: fields.optional("as", reader::name)?.or(fields.optional("on", reader::name)?),
+            schema: fields.optional("schema", schema_name)?,
+            announces: fields.optional("announces", announces)?,
+            timeout_ms: fields.optional("timeout_ms", time_limit)?,
+        })
+    }
+
+    /// The expected values, which bind their captures. Filters are not among them.
+    pub(super) fn patterns(&self) -> Vec<&Pattern> {
+        match &self.action {
+            Action::Request { response, .. } | Action::Connect { response, .. } => {
+                response.iter().flat_map(Response::patterns).collect()
+            }
+            Action::Response(response) => response.patterns().collect(),
+            Action::Receive { expected, .. } | Action::Closed(expected) | Action::Exit(expected) => {
+                vec![expected]
+            }
+            Action::File { content, .. } | Action::Generate { content, .. } => content.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn filter(&self) -> Option<&Filter> {
+        match &self.action {
+            Action::Receive { of, .. } | Action::Silence { of, .. } => of.as_ref(),
+            Action::Log(filter) | Action::NoLog(filter) => Some(filter),
+            _ => None,
+        }
+    }
+}
+
+fn action(verb: &str, fields: &Fields, values: &Values) -> Read<Action> {
+    let expected = || fields.required(verb, |value| values.expected(value));
+    let filter = || fields.required(verb, |value| Filter::read(value, values));
+    let of = fields.optional("of", |value| Filter::read(value, values))?;
+    let content = fields.optional("content", |value| values.expected(value))?;
+    let response = fields.optional("response", |value| Response::read(value, values))?;
+    Ok(match (verb, response) {
+        ("request", response) => Action::Request {
+            request: fields.required(verb, |value| Request::read(value, values))?,
+            response,
+            held: fields.has("as"),
+        },
+        ("connect", response) => match fields.required(verb, |value| Connect::read(value, values))? {
+            Connect::Lines if response.is_some() => {
+                return Err(Problem::at_key("response", "a socket of lines has no handshake to answer"));
+            }
+            connect => Action::Connect { connect, response },
+        },
+        (_, Some(response)) => Action::Response(response),
+        ("send", _) => Action::Send(Frame::Text(fields.required(verb, |value| values.sent_text(value))?)),
+        ("send_base64", _) => Action::Send(Frame::Binary(fields.required(verb, reader::base64)?)),
+        ("receive", _) => Action::Receive { expected: expected()?, of },
+        ("silence_ms", _) => {
+            Action::Silence { length: Duration::from_millis(fields.required(verb, time_limit)?), of }
+        }
+        ("drop", _) => fields.required(verb, |flag| match reader::boolean(flag)? {
+            true => Ok(Action::Drop),
+            false => Err(Problem::new("`drop` takes `true`")),
+        })?,
+        ("closed", _) => Action::Closed(match expected()? {
+            Pattern::Scalar(Json::Bool(true)) => Pattern::Any,
+            Pattern::Scalar(_) => {
+                return Err(Problem::new("`closed` takes `true`, or an object with a `code`").within(verb));
+            }
+            Pattern::Object(keys) => Pattern::Partial(keys),
+            other => other,
+        }),
+        ("signal", _) => {
+            Action::Signal(fields.required(verb, |name| unix_only("signals", reader::word(name, &SIGNALS)?))?)
+        }
+        ("exit", _) => Action::Exit(expected()?),
+        ("log", _) => Action::Log(filter()?),
+        ("no_log", _) => Action::NoLog(filter()?),
+        ("file", _) => Action::File {
+            path: fields.required(verb, |path| values.scratch_path(path))?,
+            mode: fields.optional("mode", mode)?,
+            content,
+        },
+        _ => Action::Generate {
+            generate: fields.required(verb, |value| Generate::read(value, values))?,
+            content,
+        },
+    })
+}
+
+impl Request {
+    fn read(value: &Json, values: &Values) -> Read<Request> {
+        let fields = Fields::of(value, &REQUEST, 1)?;
+        let mut headers = fields.optional("headers", |value| values.sent_headers(value))?.unwrap_or_default();
+        let body = match fields.one_of(&["body", "body_text", "body_base64"])? {
+            Some("body") => {
+                headers.entry("content-type".to_owned()).or_insert_with(|| "application/json".to_owned());
+                Some(fields.required("body", |body| values.sent(body))?.to_string().into_bytes())
+            }
+            Some("body_text") => {
+                Some(fields.required("body_text", |body| values.sent_text(body))?.into_bytes())
+            }
+            Some(key) => Some(fields.required(key, reader::base64)?),
+            None => None,
+        };
+        let repeat = fields.optional("repeat", |times| {
+            let length = body.as_ref().ok_or_else(|| Problem::new("there is no body to repeat"))?.len();
+            reader::integer(times, 1..=(BODY_BYTES / length.max(1)) as u64)
+                .map_err(|problem| problem.help(format!("a body may have {}", mebibytes(BODY_BYTES))))
+        })?;
+        let method = fields.optional("method", |method| {
+            let method = values.sent_text(method)?;
+            require_header_name(&method).map_err(|_| Problem::new(format!("`{method}` is not a method")))?;
+            Ok(method)
+        })?;
+        Ok(Request {
+            method: method.unwrap_or_else(|| if body.is_some() { "POST" } else { "GET" }.to_owned()),
+            path: path(&fields, values)?,
+            headers,
+            body,
+            repeat: repeat.unwrap_or(1) as usize,
+        })
+    }
+}
+
+impl Response {
+    fn read(value: &Json, values: &Values) -> Read<Response> {
+        let fields = Fields::of(value, &RESPONSE, 1)?;
+        let body = |key| {
+            let kind = match key {
+                "body" => BodyKind::Json,
+                "body_text" => BodyKind::Text,
+                "body_base64" => BodyKind::Base64,
+                _ => BodyKind::Events,
+            };
+            fields.required(key, |body| Ok((kind, values.expected(body)?)))
+        };
+        Ok(Response {
+            status: fields.required("status", |status| values.expected(status))?,
+            headers: fields.optional("headers", |value| values.expected_headers(value))?.unwrap_or_default(),
+            body: fields.one_of(&["body", "body_text", "body_base64", "events"])?.map(body).transpose()?,
+        })
+    }
+
+    fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        std::iter::once(&self.status)
+            .chain(self.headers.values())
+            .chain(self.body.iter().map(|(_, body)| body))
+    }
+}
+
+impl Connect {
+    fn read(value: &Json, values: &Values) -> Read<Connect> {
+        let fields = Fields::of(value, &CONNECT, 1)?;
+        if fields.optional("framing", |word| reader::word(word, &FRAMINGS))? == Some("lines") {
+            fields.one_of(&["framing", "path", "headers"])?;
+            return Ok(Connect::Lines);
+        }
+        let headers = fields.optional("headers", |value| values.sent_headers(value))?.unwrap_or_default();
+        Ok(Connect::WebSocket { path: path(&fields, values)?, headers })
+    }
+}
+
+impl Generate {
+    fn read(value: &Json, values: &Values) -> Read<Generate> {
+        let fields = Fields::of(value, &GENERATE, 1)?;
+        Ok(Generate {
+            args: fields.optional("args", |args| arguments(args, values))?.unwrap_or_default(),
+            file: fields.optional("file", |path| values.scratch_path(path))?,
+        })
+    }
+}
+
+fn path(fields: &Fields, values: &Values) -> Read<String> {
+    let checked = |written: &Json| match values.sent_text(written)? {
+        path if !path.bytes().all(|byte| byte.is_ascii_graphic()) => Err(Problem::new(
+            "a path is sent as it is, so a space or a letter outside ASCII needs a % escape",
+        )),
+        path if !path.starts_with(['/', '?']) && (values.target.is_some() || written.as_str().is_some()) => {
+            Err(Problem::new("a path starts with `/`"))
+        }
+        path => Ok(path),
+    };
+    fields.optional("path", checked).map(Option::unwrap_or_default)
+}
+
+fn mode(value: &Json) -> Read<u32> {
+    let octal = value.as_str().and_then(|digits| u32::from_str_radix(digits, 8).ok());
+    let octal = octal.filter(|mode| *mode <= 0o7777);
+    unix_only("file modes", octal.ok_or_else(|| Problem::new("a mode is octal text, such as \"600\""))?)
+}
+
+pub(super) fn schema_name(value: &Json) -> Read<Option<String>> {
+    if *value == Json::Bool(false) {
+        return Ok(None);
+    }
+    reader::name(value).map(Some).map_err(|problem| problem.help("name one of `schemas`, or write `false`"))
+}
+
+fn announces(value: &Json) -> Read<Announces> {
+    let pointer = |value: &Json| match reader::string(value)? {
+        text if text.is_empty() || text.starts_with('/') => Ok(text.to_owned()),
+        _ => Err(Problem::new("a JSON Pointer starts with `/`")),
+    };
+    match value {
+        Json::Object(_) => reader::table(value, pointer).map(Announces::Each),
+        _ => pointer(value).map(Announces::All),
+    }
+}

@@ -1,0 +1,17 @@
+//! The peer's side of each transport. Nothing here judges.
+
+mod address;
+mod call;
+mod channel;
+mod frame;
+mod lines;
+pub mod response;
+pub mod sse;
+mod websocket;
+
+pub use address::{Address, Socket};
+pub use call::Call;
+pub use channel::{Channel, Heard, Link};
+pub use frame::Frame;
+pub use lines::{LineSocket, Lines, Stdio};
+pub use websocket::Handshake;
