@@ -11,7 +11,9 @@ const text = (value) => ({ content: [{ type: "text", text: String(value) }] });
 function demo() {
   const server = new McpServer({ name: "demo", version: "1.0.0" });
   const terms = { a: z.number().int(), b: z.number().int() };
-  server.registerTool("add", { description: "Adds two numbers.", inputSchema: terms }, ({ a, b }) => text(a + b));
+  server.registerTool("add", { description: "Adds two numbers.", inputSchema: terms }, ({ a, b }) =>
+    text(a + b),
+  );
   server.registerTool("count", { description: "Reports its progress." }, async (call) => {
     for (const progress of [1, 2]) {
       const params = { progressToken: call._meta.progressToken, progress, total: 2 };

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 pub struct Gate {
     /// Also refuse `known` and `unsupported`
     #[arg(long)]
-    strict: bool,
+    pub strict: bool,
     /// Also fail on whatever is worse than in this saved JSON report, or gone from it
     #[arg(long, value_name = "REPORT")]
     baseline: Option<PathBuf>,

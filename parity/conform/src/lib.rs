@@ -3,6 +3,7 @@
 
 pub mod canonical;
 pub mod contract;
+pub mod diff;
 pub mod drive;
 pub mod verdict;
 pub mod wire;

@@ -27,7 +27,7 @@ pub fn rows(contract: &Contract, selected: &[usize], targets: &[Target], runs: &
             (row.index, row.line) = (Some(index), Some(contract.source.line(fixture.offset)));
             rows.push(row);
         }
-        for (group, record) in &run.groups {
+        for (group, record) in run.groups.iter().filter(|(_, record)| !record.mismatches.is_empty()) {
             rows.push(Row::apart(&format!("(group {group})"), &target.name, record.mismatches.clone()));
         }
         let unsupported = target.unsupported.clone().into_iter().collect();

@@ -5,11 +5,11 @@ use crate::contrast::COUNT;
 use crate::halves::Half;
 use crate::survey::Surveyed;
 use sdk_parity_core::fixture::{Expectation, Known, Operation, Target};
-use sdk_parity_core::json::pointer::{covers, join};
+use sdk_parity_core::json::pointer::join;
 use sdk_parity_core::judge;
 use sdk_parity_core::pattern::{Pattern, entry_for};
 
-pub struct Accepted<'a> {
+pub(crate) struct Accepted<'a> {
     /// By half.
     known: Vec<Option<&'a Known>>,
     /// Each `$$by_half` that every half keeps to: its path, in which `*` is any index, and its reason.
@@ -26,14 +26,14 @@ impl<'a> Accepted<'a> {
         let mut pins = pins(operation);
         for runs in surveyed.runs.iter().filter(|_| !operation.named_halves().is_empty()) {
             let found = judge::mismatches(operation, &halves[runs.side].profile.name, &runs.observations[0]);
-            let is_known = |path: &str| known[runs.side].is_some_and(|known| excuses(known, path));
+            let is_known = |path: &str| known[runs.side].is_some_and(|known| known.covers(path));
             pins.retain(|(pin, _)| {
                 found.iter().all(|wrong| !is_under(pin, &wrong.path) || is_known(&wrong.path))
             });
         }
         let counts_differ = differences.iter().any(|each| each.path == COUNT);
         let is_astray =
-            |side: &usize| counts_differ && known[*side].is_some_and(|known| excuses(known, "/requests"));
+            |side: &usize| counts_differ && known[*side].is_some_and(|known| known.covers("/requests"));
         let astray = (0..halves.len()).filter(is_astray).collect();
         Accepted { known, pins, astray }
     }
@@ -43,19 +43,15 @@ impl<'a> Accepted<'a> {
         if let Some((_, reason)) = self.pins.iter().find(|(pin, _)| is_under(pin, path)) {
             return Some(reason);
         }
-        let excuse = |side: usize| {
-            self.known[side].filter(|known| excuses(known, path) || self.astray.contains(&side))
-        };
+        let excuse =
+            |side: usize| self.known[side].filter(|known| known.covers(path) || self.astray.contains(&side));
         let known = difference.values.iter().find_map(|(side, _)| excuse(*side))?;
         (!difference.remains_among(|side| excuse(side).is_none())).then_some(known.reason.as_str())
     }
 }
 
-fn excuses(known: &Known, path: &str) -> bool {
-    known.at.is_empty() || known.at.iter().any(|own| covers(own, path))
-}
-
-fn is_under(pin: &str, path: &str) -> bool {
+/// Whether a path lies under a pin, in which `*` is any index.
+pub fn is_under(pin: &str, path: &str) -> bool {
     let mut steps = path.split('/');
     pin.split('/').all(|wanted| steps.next().is_some_and(|step| wanted == "*" || wanted == step))
 }
@@ -74,34 +70,38 @@ fn pins(operation: &Operation) -> Vec<(String, &str)> {
                 pins.extend(has_query.then(|| (at("query"), choice.reason.as_str())));
             }
         });
-        collect(&wire.method, at("method"), &mut pins);
-        collect(&wire.headers, at("headers"), &mut pins);
-        wire.query.iter().for_each(|query| collect(query, at("query"), &mut pins));
-        wire.body.keyed().iter().for_each(|(_, body)| collect(body, at("body"), &mut pins));
+        collect_pins(&wire.method, at("method"), &mut pins);
+        collect_pins(&wire.headers, at("headers"), &mut pins);
+        wire.query.iter().for_each(|query| collect_pins(query, at("query"), &mut pins));
+        wire.body.keyed().iter().for_each(|(_, body)| collect_pins(body, at("body"), &mut pins));
     }
     match &operation.expect {
-        Some(Expectation::Result(result)) => collect(result, "/result".to_owned(), &mut pins),
+        Some(Expectation::Result(result)) => collect_pins(result, "/result".to_owned(), &mut pins),
         Some(Expectation::Error { error, items }) => {
-            collect(error, "/error".to_owned(), &mut pins);
-            items.iter().for_each(|items| collect(items, "/result".to_owned(), &mut pins));
+            collect_pins(error, "/error".to_owned(), &mut pins);
+            items.iter().for_each(|items| collect_pins(items, "/result".to_owned(), &mut pins));
         }
         None => {}
     }
     pins
 }
 
-fn collect<'a>(pattern: &'a Pattern, at: String, pins: &mut Vec<(String, &'a str)>) {
+/// Adds the path and the reason of each `$$by_half` in a pattern that stands at `at`.
+pub fn collect_pins<'a>(pattern: &'a Pattern, at: String, pins: &mut Vec<(String, &'a str)>) {
     match pattern {
         Pattern::ByHalf(choice) => pins.push((at, &choice.reason)),
         Pattern::Object(fields) | Pattern::Partial(fields) => {
-            fields.iter().for_each(|(key, field)| collect(field, join(&at, key), pins))
+            fields.iter().for_each(|(key, field)| collect_pins(field, join(&at, key), pins))
         }
-        Pattern::Array(items) => {
-            items.iter().enumerate().for_each(|(index, item)| collect(item, format!("{at}/{index}"), pins))
+        Pattern::Array(items) => items
+            .iter()
+            .enumerate()
+            .for_each(|(index, item)| collect_pins(item, format!("{at}/{index}"), pins)),
+        Pattern::Unordered(items) => {
+            items.iter().for_each(|item| collect_pins(item, format!("{at}/*"), pins))
         }
-        Pattern::Unordered(items) => items.iter().for_each(|item| collect(item, format!("{at}/*"), pins)),
-        Pattern::Each(item) => collect(item, format!("{at}/*"), pins),
-        Pattern::Optional(inner) => collect(inner, at, pins),
+        Pattern::Each(item) => collect_pins(item, format!("{at}/*"), pins),
+        Pattern::Optional(inner) => collect_pins(inner, at, pins),
         Pattern::Encoded(inner) => inner.walk(&mut |inner| {
             if let Pattern::ByHalf(choice) = inner {
                 pins.push((at.clone(), &choice.reason));

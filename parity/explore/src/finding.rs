@@ -120,12 +120,17 @@ impl Finding {
 impl Findings {
     pub(crate) fn new(fixtures: &Fixtures, halves: &[Half]) -> Findings {
         let summary = |half: &Half| HalfSummary { name: half.label.clone(), guarded: half.profile.guarded };
+        Findings::on(&fixtures.source.name, halves.iter().map(summary).collect())
+    }
+
+    /// A report on this file with nothing in it yet.
+    pub fn on(file: &str, halves: Vec<HalfSummary>) -> Findings {
         Findings {
             version: FORMAT_VERSION,
             ok: false,
             strict: false,
-            fixtures: fixtures.source.name.clone(),
-            halves: halves.iter().map(summary).collect(),
+            fixtures: file.to_owned(),
+            halves,
             compared: 0,
             seed: None,
             inputs_tried: None,
@@ -194,26 +199,38 @@ impl Reporter<'_> {
         Some((finding, is_shared))
     }
 
-    pub fn finding(&self, difference: &Difference, mut message: String) -> Finding {
+    pub fn finding(&self, difference: &Difference, message: String) -> Finding {
         let mask = Mask::of(&self.operation.config);
+        let labels: Vec<&str> = self.halves.iter().map(|half| half.label.as_str()).collect();
+        let mut input = crate::written::input(self.operation);
+        mask.value_at("", &mut input);
+        Finding {
+            operation: self.operation.name.clone(),
+            input,
+            line: self.fixtures.line_in(self.operation, "/name"),
+            ..Finding::about(difference, &labels, &mask, message)
+        }
+    }
+}
+
+impl Finding {
+    /// A difference between the sides with these labels, masked, and not yet placed in a file.
+    pub fn about(difference: &Difference, labels: &[&str], mask: &Mask, mut message: String) -> Finding {
         let masked = |path: &str, mut value: Json| {
             mask.value_at(path, &mut value);
             value
         };
         let value = |(side, value): &(usize, Option<Json>)| {
-            (
-                self.halves[*side].label.as_str(),
-                value.clone().map_or_else(absent, |own| masked(&difference.path, own)),
-            )
+            (labels[*side], value.clone().map_or_else(absent, |own| masked(&difference.path, own)))
         };
         let mut path = difference.path.clone();
         [&mut path, &mut message].into_iter().for_each(|text| mask.text(text));
         Finding {
-            operation: self.operation.name.clone(),
-            input: masked("", crate::written::input(self.operation)),
+            operation: String::new(),
+            input: Json::Null,
             values: Json::object(difference.values.iter().map(value)),
             code: code_at(&path),
-            line: self.fixtures.line_in(self.operation, "/name"),
+            line: 0,
             path,
             message,
             odd_one_out: None,
@@ -241,7 +258,8 @@ pub(crate) fn code_at(path: &str) -> Code {
     }
 }
 
-fn describe(difference: &Difference) -> String {
+/// A difference in a few words.
+pub fn describe(difference: &Difference) -> String {
     let mut values = difference.values.iter().map(|(_, value)| value.as_ref());
     let first = values.next().flatten();
     let other = values.find(|other| *other != first).flatten();

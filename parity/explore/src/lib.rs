@@ -1,7 +1,7 @@
 //! Compares halves with each other, where the judge compares one with a fixture. It starts no process:
 //! the caller runs the operations, through [`halves::Halves`].
 
-mod accepted;
+pub mod accepted;
 pub mod bounds;
 pub mod compare;
 mod contrast;

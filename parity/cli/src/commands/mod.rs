@@ -1,8 +1,8 @@
 //! One module for each command, with its `Arguments` and its `execute`.
 
 pub mod completions;
-pub mod diff;
 pub mod conform;
+pub mod diff;
 pub mod init;
 pub mod probe;
 pub mod record;

@@ -5,7 +5,7 @@ pub mod text;
 
 pub use team::Team;
 
-use crate::render::{Format, output_file};
+use crate::render::{Format, Rendering, output_file};
 use crate::{Unusable, output};
 use sdk_parity_core::explain::Paint;
 use sdk_parity_core::fixture::Fixtures;
@@ -34,6 +34,13 @@ pub struct Printing {
 }
 
 impl Printing {
+    /// For a command whose flags also offer the formats that only a gate's report has.
+    pub fn instead_of(rendering: &Rendering) -> Result<Printing, &'static str> {
+        let file = |(format, path): &(Format, PathBuf)| Ok((form(*format)?, path.clone()));
+        let output = rendering.output.iter().map(file).collect::<Result<_, &'static str>>()?;
+        Ok(Printing { format: form(rendering.format)?, output, verbose: rendering.verbose })
+    }
+
     pub fn emit<R: Serialize>(
         &self,
         report: &R,
@@ -51,9 +58,14 @@ impl Printing {
 }
 
 fn text_or_json_file(argument: &str) -> Result<(Form, PathBuf), &'static str> {
-    match output_file(argument)? {
-        (Format::Text, path) => Ok((Form::Text, path)),
-        (Format::Json, path) => Ok((Form::Json, path)),
+    let (format, path) = output_file(argument)?;
+    Ok((form(format)?, path))
+}
+
+fn form(format: Format) -> Result<Form, &'static str> {
+    match format {
+        Format::Text => Ok(Form::Text),
+        Format::Json => Ok(Form::Json),
         _ => Err("this command writes text and JSON only"),
     }
 }

@@ -205,11 +205,7 @@ impl Loader<'_> {
         let (mut config, mut start) = (defaults.config.clone(), defaults.start.clone());
         fields.optional("config", |own| reader::object(own).map(|_| overlay(&mut config, own)))?;
         if let Some(own) = group.as_ref().map(|name| defaults.groups[name]).or(value.get("start")) {
-            // One way of getting ready replaces another; its keys would make no sense together.
-            if let (Json::Object(under), Some(_)) = (&mut start, own.get("ready")) {
-                under.insert("ready".to_owned(), Json::Null);
-            }
-            overlay(&mut start, own);
+            lay_start(&mut start, own);
         }
         if let Some(group) = &group {
             self.require_one_start(group, &start, &config)?;
@@ -274,6 +270,16 @@ impl Loader<'_> {
         }
         Ok(all)
     }
+}
+
+/// `env` and `files` merge by name. Any other key replaces the one underneath, or with `$$absent` removes it.
+fn lay_start(under: &mut Json, own: &Json) {
+    if let (Json::Object(under), Json::Object(own)) = (&mut *under, own) {
+        for key in own.keys().filter(|key| !matches!(key.as_str(), "env" | "files")) {
+            under.insert(key.clone(), Json::Null);
+        }
+    }
+    overlay(under, own);
 }
 
 fn declared<V>(what: &str, name: &Json, table: &Map<V>) -> Read<String> {

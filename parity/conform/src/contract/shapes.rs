@@ -52,11 +52,11 @@ pub static FIXTURE: Shape = Shape { id: "fixture", title: "a fixture", required:
 
 #[rustfmt::skip]
 pub static START: Shape = Shape { id: "start", title: "`start`", required: &[], fields: &[
-    field("args", 1, List(&Text), "Added to the target's command. `{scratch}` and `{KEY}` of `config` are filled in."),
+    field("args", 1, Either(&[List(&Text), Of("matcher")]), "Added to the target's command. `{scratch}` and `{KEY}` of `config` are filled in."),
     field("env", 1, Table(&SENT_TEXT), "The environment, filled in like `args`."),
     field("files", 1, Object, "Files for the scratch folder: a string as it is, any other value as JSON."),
     field("data", 1, Anything, "Handed to the target as JSON, in the variable PARITY_DATA."),
-    field("prepare", 1, List(&Text), "Arguments with which the command is run to its end first, in the same scratch folder."),
+    field("prepare", 1, Either(&[List(&Text), Of("matcher")]), "Arguments with which the command is run to its end first, in the same scratch folder."),
     field("ready", 1, Either(&[Of("ready"), Of("matcher")]), "The line that says where it listens. Without it, steps start at once, on stdio."),
     field("refused", 1, Flag, "The target must exit without getting ready."),
     field("stdout", 1, Word(&STDOUT_USES), "`frames` (default): a line that no step receives fails. `log`: it counts as stderr."),

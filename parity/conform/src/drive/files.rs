@@ -99,7 +99,7 @@ impl Play<'_> {
 }
 
 /// A time stamp in whole seconds would be the same in two quick runs.
-fn await_next_second() {
+pub fn await_next_second() {
     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
     std::thread::sleep(Duration::from_millis(1010 - u64::from(now.subsec_millis())));
 }

@@ -9,6 +9,7 @@ mod record;
 mod server;
 mod target;
 
+pub use files::await_next_second;
 pub use record::Record;
 pub use target::Target;
 
@@ -21,8 +22,8 @@ use server::Server;
 pub struct Run {
     /// By the fixture's index. There is none for a fixture that the target does not support.
     pub records: Vec<(usize, Record)>,
-    /// What was wrong with a shared process as a whole, by group.
-    pub groups: Vec<(String, Record)>,
+    /// What a shared process did after its fixtures, by group.
+    pub groups: Map<Record>,
 }
 
 impl Run {
@@ -34,7 +35,7 @@ impl Run {
 
 /// Plays the selected fixtures, and calls `progress` after each.
 pub fn run(contract: &Contract, selected: &[usize], target: &Target, progress: &dyn Fn()) -> Run {
-    let mut run = Run { records: Vec::new(), groups: Vec::new() };
+    let mut run = Run { records: Vec::new(), groups: Map::default() };
     let mut groups = Map::<Vec<usize>>::default();
     for index in selected.iter().copied() {
         let fixture = &contract.fixtures[index];
@@ -109,9 +110,7 @@ fn together(
     }
     server.conclude(&mut shared);
     played.iter_mut().for_each(|(_, record)| server.conclude(record));
-    if !shared.mismatches.is_empty() {
-        run.groups.push((first.group.clone().unwrap_or_default(), shared));
-    }
+    run.groups.insert(first.group.clone().unwrap_or_default(), shared);
     let count = played.len();
     run.records.append(&mut played);
     count

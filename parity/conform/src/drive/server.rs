@@ -43,6 +43,7 @@ impl Server {
         let mut server =
             spawned.map_err(|failed| record.fail(START, "the target did not start", failed)).ok()?;
         if let Err(mismatch) = server.await_ready(&mut values) {
+            record.see(START, mismatch.message.as_str().into());
             record.report(*mismatch);
             server.kill();
             record.attach_log(&server.log_tail());
@@ -156,10 +157,15 @@ impl Server {
     }
 
     pub fn signal(&mut self, name: &str) -> Result<(), String> {
+        let is_stop = matches!(self.stage.start.stop, Stop::Signal(stop) if stop == name);
         if let Some(status) = self.group.exit_status(Duration::ZERO) {
             return Err(format!("the target had already ended, with {}", ending(status)));
         }
-        self.obedient.extend(target::signal(&self.group, name)?.into_iter().chain([0.into()]));
+        let endings = target::signal(&self.group, name)?;
+        // The others ask a process to reload or to report, and it must live through them.
+        if matches!(name, "SIGTERM" | "SIGINT" | "SIGQUIT" | "SIGKILL") || is_stop {
+            self.obedient.extend(endings.into_iter().chain([0.into()]));
+        }
         Ok(())
     }
 
