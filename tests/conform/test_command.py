@@ -285,3 +285,20 @@ def test_no_process_and_no_scratch_folder_is_left_behind(project, interrupt):
         assert parity.wait(60) == (130 if interrupt else 0)
     eventually(lambda: not any(map(is_running, started["pids"])))
     assert not Path(started["scratch"]).exists()
+
+
+def test_a_line_past_the_limit_is_refused_and_not_lost(project):
+    write(project, fixture("flood", {"exit": 0}, {"no_log": "x"}, start=STDIO))
+    script = "for (const pipe of [process.stdout, process.stderr]) pipe.write('a'.repeat(17 << 20))"
+    report = project.report("conform", "--target", f'flood=node -e "{script}"')
+    assert report.found("flood", "flood") == [("frame", "/unread/stdio"), ("crash", "/steps/1/no_log")]
+    assert "16 MiB in one line" in report.row("flood", "flood")["mismatches"][1]["message"]
+
+
+def test_a_part_of_a_schema_file_is_enforced_with_its_references_and_formats(project):
+    parts = {"Item": {"properties": {"url": {"$ref": "#/components/schemas/Id"}}}, "Id": {"format": "uuid"}}
+    project.write("specs/api.json", json.dumps({"openapi": "3.1.0", "components": {"schemas": parts}}))
+    steps = [get("/item"), get("/echo"), get("/echo", schema=False)]
+    schemas = {"item": "specs/api.json#/components/schemas/Item"}
+    write(project, fixture("echo", *steps), schemas=schemas, schema="item")
+    assert project.report("conform").found("echo", "good") == [("schema", "/steps/1/body/url")]

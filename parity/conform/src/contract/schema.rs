@@ -1,13 +1,14 @@
 //! The JSON Schemas that answers are held to. A validator passes over what it does not know, so a
 //! schema with any such keyword is refused.
 
-use jsonschema::{Draft, Validator};
+use jsonschema::{Draft, Registry, Validator};
 use sdk_parity_core::fixture::reader::{self, Problem, Read};
-use sdk_parity_core::json::{Json, pointer};
+use sdk_parity_core::json::Json;
 use sdk_parity_core::report::{Code, Mismatch};
 use sdk_parity_core::source::Source;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::collections::HashSet;
+use std::fmt::Display;
 use std::path::Path;
 
 /// Keywords that promise nothing about a value.
@@ -35,6 +36,8 @@ const DEPENDENT: [(&str, &[&str]); 5] = [
     ("minContains", &["contains"]),
     ("maxContains", &["contains"]),
 ];
+/// What a document is called, so that a part of it can be referred to.
+const DOCUMENT: &str = "urn:sdk-parity:schema";
 const ERRORS_SHOWN: usize = 100;
 
 pub struct Schema {
@@ -58,26 +61,24 @@ impl Schema {
 
     fn compile(document: &Json, fragment: &str) -> Read<Schema> {
         let root = plain(document).map_err(Problem::new)?;
-        let nothing_there = || Problem::new(format!("there is no schema at `#{fragment}`"));
-        let part = root.pointer(fragment).ok_or_else(nothing_there)?;
+        let part = root.pointer(fragment).filter(|part| part.is_object());
+        let part = part.ok_or_else(|| Problem::new(format!("there is no schema at `#{fragment}`")))?;
         let draft = Draft::default().detect(&root);
         require_enforced(part, draft, &root, &mut HashSet::new()).map_err(|why| {
             Problem::new(format!("this schema cannot be enforced: {why}"))
                 .help("a check that cannot fail is refused; a keyword that is only a note starts with `x-`")
         })?;
-        let options = jsonschema::options()
-            .offline()
-            .should_validate_formats(true)
-            .should_ignore_unknown_formats(false);
+        let unenforceable =
+            |why: &dyn Display| Problem::new(format!("this schema cannot be enforced: {why}"));
+        let registry =
+            Registry::new().draft(draft).add(DOCUMENT, &root).and_then(|builder| builder.prepare());
+        let registry = registry.map_err(|error| unenforceable(&error))?;
+        let options = jsonschema::options().offline().should_validate_formats(true);
         let validator = match fragment {
-            "" => options.build(&root).map(Some),
-            _ => options.build_map(&root).map(|all| all.get(&format!("#{fragment}")).cloned()),
+            "" => options.build(&root),
+            _ => options.with_registry(&registry).build(&json!({ "$ref": format!("{DOCUMENT}#{fragment}") })),
         };
-        let validator = validator.map_err(|error| Problem {
-            steps: pointer::steps(error.instance_path().as_str()),
-            ..Problem::new(format!("this schema cannot be enforced: {error}"))
-        })?;
-        Ok(Schema { validator: validator.ok_or_else(nothing_there)? })
+        Ok(Schema { validator: validator.map_err(|error| unenforceable(&error))? })
     }
 
     /// Each place below `path` where the value breaks the schema called `name`.
@@ -136,6 +137,12 @@ fn why_idle(key: &str, schema: &Value, draft: Draft) -> Option<String> {
             "is ignored beside `$ref` in this draft".to_owned()
         }
         "contentEncoding" | "contentMediaType" | "contentSchema" => "is only an annotation".to_owned(),
+        "format" if !jsonschema::options().is_known_format(draft, schema[key].as_str()?) => {
+            format!("names {}, which cannot be checked", schema[key])
+        }
+        "$ref" if schema[key].as_str()?.split('#').next() != Some("") => {
+            "leads to another document".to_owned()
+        }
         "$recursiveRef" if draft != Draft::Draft201909 => "is no keyword of this draft".to_owned(),
         "additionalItems" if !schema["items"].is_array() => "needs a list in `items` beside it".to_owned(),
         _ => format!("needs `{}` beside it", partners.filter(|all| !all.iter().any(|one| has(one)))?[0]),

@@ -10,7 +10,7 @@ use sdk_parity_core::report::{Code, Mismatch};
 use sdk_parity_core::text::shorten;
 use std::sync::Arc;
 
-const SHOWN_WIDTH: usize = 4000;
+pub(super) const SHOWN_WIDTH: usize = 4000;
 
 #[derive(Clone)]
 pub struct Record {

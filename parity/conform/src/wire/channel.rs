@@ -94,8 +94,13 @@ impl Channel {
             socket.get_mut().deadline = deadline;
             _ = socket.close(None);
         }
-        self.next(deadline, |_| false);
-        self.take_waiting()
+        let end = self.next(deadline, |_| false);
+        let mut frames = self.take_waiting();
+        // What could not be read as a frame was still sent. A held request may be cut off, though.
+        if let (Heard::Broken(why), false) = (end, matches!(self.link, Link::Call(_))) {
+            frames.push(Frame::Text(format!("({why})")));
+        }
+        frames
     }
 
     /// Takes the frames that were passed over.

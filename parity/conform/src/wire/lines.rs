@@ -13,6 +13,9 @@ use std::time::Instant;
 /// What keeping a line costs beyond its bytes, so that a flood of empty ones reaches the limit too.
 pub(super) const LINE_OVERHEAD: usize = 64;
 
+/// The longest line, which is also the longest WebSocket frame that the library takes.
+const LINE_BYTES: usize = 16 << 20;
+
 /// Every line that some pipes have given. Each pipe has a thread, so that the process never blocks.
 #[derive(Clone, Default)]
 pub struct Lines(Arc<Mutex<Kept>>);
@@ -37,12 +40,16 @@ impl Lines {
         std::thread::spawn(move || {
             while all.iter().all(|kept| kept.lock().bytes <= BODY_BYTES) {
                 let mut line = Vec::new();
-                let Ok(1..) = pipe.by_ref().take(BODY_BYTES as u64).read_until(b'\n', &mut line) else {
+                let Ok(1..) = pipe.by_ref().take(LINE_BYTES as u64).read_until(b'\n', &mut line) else {
                     break;
                 };
                 for mut kept in all.iter().map(|kept| kept.lock()) {
-                    kept.bytes += line.len() + LINE_OVERHEAD;
-                    kept.lines.push(line.clone());
+                    if line.len() == LINE_BYTES {
+                        kept.bytes += BODY_BYTES + 1;
+                    } else {
+                        kept.bytes += line.len() + LINE_OVERHEAD;
+                        kept.lines.push(line.clone());
+                    }
                 }
             }
             all.iter().for_each(|kept| kept.lock().open_pipes -= 1);
@@ -75,7 +82,8 @@ impl Lines {
 }
 
 pub(super) fn too_much() -> String {
-    format!("the target wrote more than the limit of {}", mebibytes(BODY_BYTES))
+    let (all, line) = (mebibytes(BODY_BYTES), mebibytes(LINE_BYTES));
+    format!("the target wrote more than the limit of {all}, or of {line} in one line")
 }
 
 /// A process's stdin and stdout.
@@ -131,11 +139,11 @@ impl LineSocket {
 
     pub(super) fn next(&mut self, deadline: Instant) -> Heard {
         self.socket.get_mut().deadline = deadline;
-        let room = BODY_BYTES - self.line.len();
+        let room = LINE_BYTES - self.line.len();
         match self.socket.by_ref().take(room as u64).read_until(b'\n', &mut self.line) {
             Err(error) if is_timeout(&error) => Heard::Nothing,
             _ if self.line.is_empty() => Heard::ended(),
-            _ if self.line.len() == BODY_BYTES => Heard::Broken(too_much()),
+            _ if self.line.len() == LINE_BYTES => Heard::Broken(too_much()),
             _ => Heard::Frame(Frame::line(&std::mem::take(&mut self.line))),
         }
     }

@@ -58,7 +58,10 @@ fn a_schema_that_would_check_less_than_it_says() {
         {'then': false} | `then` needs `if`
         {'additionalItems': false} | `additionalItems` needs a list
         {'contentMediaType': 'application/json'} | `contentMediaType` is only an annotation
-        {'$ref': 'urn:example:other'} | Resource 'urn:example:other'";
+        {'format': 'postcode'} | `format` names \"postcode\"
+        {'$ref': 'other.json'} | `$ref` leads to another document
+        {'$ref': '#/$defs/gone'} | Pointer
+        {'minLength': 'one'} | \"one\" is not";
     check(&frame, &table.replace(" | ", " | this schema cannot be enforced: "));
 }
 
