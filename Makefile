@@ -52,6 +52,7 @@ format: $(call installed,package.json tests/requirements.txt)
 
 schemas: build
 	for each in schemas/*.schema.json; do .venv/bin/parity schema $$(basename $$each .schema.json) > $$each; done
+	.venv/bin/python bindings/generate_types.py
 
 SERVICE_PACKAGES := $(filter examples/kindgi/% examples/tesseron/% examples/mcp/%,$(EXAMPLE_PACKAGES))
 

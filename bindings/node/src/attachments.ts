@@ -14,7 +14,7 @@ const REVIVE = {
     new File([toBytes(file.base64)], file.name, { type: file.content_type ?? "" }),
 };
 
-export function reviveAttachments(job: Job): void {
+export function reviveAttachments(job: Pick<Job, "attachments">): void {
   for (const { at, kind } of job.attachments ?? []) {
     const steps = at
       .split("/")

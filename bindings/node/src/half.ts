@@ -1,6 +1,7 @@
 // A half: one language's client factory and handlers.
 
 import { callerFile } from "./blame.js";
+import type { Context } from "./context.js";
 import { ParityError, type Profile } from "./native.js";
 
 /** A value from the fixtures file, which alone decides its shape. */
@@ -10,13 +11,6 @@ export type FixtureValue = any;
 /** The operation's own copy of `config`. */
 export type Config = Record<string, FixtureValue>;
 
-/** A handler's third argument. */
-export interface Context {
-  /** The operation's name. */
-  readonly operation: string;
-  readonly config: Config;
-}
-
 /** Makes the SDK call. It may return a value, a promise, or a stream to be collected. */
 export type Handler<Client> = (client: Client, input: FixtureValue, context: Context) => unknown;
 
@@ -24,7 +18,7 @@ export interface Half<Client = FixtureValue> {
   /** The name in reports, `known` and `$$by_half`. Default `typescript`. */
   name?: string;
   /** Builds a fresh client for each operation. */
-  client: (config: Config) => Client | Promise<Client>;
+  client: (config: Config, context: Context) => Client | Promise<Client>;
   handlers: Record<string, Handler<Client>>;
   /** Turns what the SDK threw into JSON, for `expect.error`. Default `{ message }`. */
   error?: (error: FixtureValue) => unknown;

@@ -1,9 +1,11 @@
-import { installThreadHook } from "./threads.js";
+import "./hooks.js";
 
-export { type Config, type Context, defineHalf, type FixtureValue, type Half, type Handler } from "./half.js";
-export { ParityError } from "./native.js";
-export { ParityFailure, registerTests, type TestFunction } from "./register-tests.js";
+export type { Context } from "./context.js";
+export type * as fixtures from "./fixtures.js";
+export type { Fixtures, Operation } from "./fixtures.js";
+export { type Config, defineHalf, type FixtureValue, type Half, type Handler } from "./half.js";
+export { type Mismatch, ParityError } from "./native.js";
+export { registerTests, type TestFunction } from "./register-tests.js";
 export { type SnakeKeysOptions, snakeKeys } from "./snake-keys.js";
-
-// Now, since an SDK takes its reference to `Worker` when it is loaded.
-installThreadHook();
+export { ParityFailure } from "./suite.js";
+export { type OperationReport, type Report, verify } from "./verify.js";

@@ -32,16 +32,49 @@ export interface Job {
   input: unknown;
   attachments?: { at: string; kind: "bytes" | "file" | "integer" }[];
   timeout_ms: number;
+  seed?: number;
+  expose?: boolean;
 }
 
 export interface Started {
   job: Job;
   paced: boolean;
+  clock: number | null;
+  has_steps: boolean;
+}
+
+export interface Cue extends Pick<Job, "input" | "attachments"> {
+  handler: string | null;
+  advance_ms: number;
+  new_client: boolean;
+  blow: "cancel" | "crash" | null;
+  strikes: boolean;
+}
+
+export interface Played extends Pick<Job, "input" | "attachments"> {
+  throws: string | null;
+}
+
+/** One difference from the fixture. `path` is a JSON Pointer into what was observed. */
+export interface Mismatch {
+  readonly code: string;
+  readonly path: string;
+  readonly expected: unknown;
+  readonly actual: unknown;
+  readonly message: string;
+}
+
+interface Row {
+  operation: string;
+  status: Verdict["status"];
+  mismatches: Mismatch[];
+  reason?: string;
 }
 
 export interface Verdict {
   status: "pass" | "fail" | "known" | "unsupported";
   message: string;
+  rows: Row[];
 }
 
 export interface Loaded {
@@ -51,9 +84,19 @@ export interface Loaded {
 }
 
 interface Calls {
-  load(argument: { path: string; half: Profile; file: string | null }): Loaded;
+  load(argument: { path: string; text?: string; half: Profile; file: string | null }): Loaded;
   start(argument: [suite: number, index: number, options: Options]): Started;
   close(argument: [suite: number, audit: boolean]): Verdict;
+  checks(argument: [suite: number, index: number, row: Row | null]): string[];
+  begin_step(run: number): Cue | null;
+  reach(argument: [run: number, boundary: string]): boolean;
+  strike(argument: [run: number, patienceMs: number]): null;
+  jump(argument: [run: number, calm: number | null, untilUs: number | null]): {
+    calm: number | null;
+    now_us: number;
+    strikes: boolean;
+  };
+  next_id(argument: [run: number, prefix: string]): string;
   route(argument: [run: number, host: string, port: number]): number | null;
   adopt(argument: [run: number, serverPort: number, clientPort: number]): null;
   consumed(argument: [serverPort: number, clientPort: number, bytes: number]): null;

@@ -12,7 +12,7 @@ export class Unplain {
   constructor(readonly found: string) {}
 
   within(...steps: (string | number)[]): this {
-    this.steps.unshift(...steps.map((step) => String(step).replaceAll("~", "~0").replaceAll("/", "~1")));
+    this.steps.unshift(...steps.map(pointerStep));
     return this;
   }
 }
@@ -20,6 +20,17 @@ export class Unplain {
 type Step = string | number;
 type Piece = string | (() => Promise<string>);
 type Stream = Iterable<unknown> | AsyncIterable<unknown>;
+
+export function pointerStep(step: Step): string {
+  return String(step).replaceAll("~", "~0").replaceAll("/", "~1");
+}
+
+/** For a value that cannot be waited for. */
+export function plainAtOnce(value: unknown): string {
+  const pieces = piecesOf(value, []);
+  if (pieces.some((piece) => typeof piece !== "string")) throw new Unplain("a stream or a blob");
+  return pieces.join("");
+}
 
 /** If the value is a stream, `items` holds what it has given so far, also when it throws. */
 export function plain(value: unknown, items: string[] = []): Promise<string> {
@@ -70,15 +81,19 @@ function placed(steps: Step[], pending: Promise<string>): Promise<string> {
   return pending.catch((error) => Promise.reject(error instanceof Unplain ? error.within(...steps) : error));
 }
 
-async function encode(value: unknown, ancestors: object[]): Promise<string> {
+function piecesOf(value: unknown, ancestors: object[]): Piece[] {
   const writer = new Writer(ancestors);
   try {
     writer.value(value);
   } catch (error) {
     throw error instanceof Unplain ? error.within(...writer.steps) : error;
   }
+  return writer.pieces;
+}
+
+async function encode(value: unknown, ancestors: object[]): Promise<string> {
   let text = "";
-  for (const piece of writer.pieces) text += typeof piece === "string" ? piece : await piece();
+  for (const piece of piecesOf(value, ancestors)) text += typeof piece === "string" ? piece : await piece();
   return text;
 }
 

@@ -1,11 +1,10 @@
 // One test for each operation, under node:test, Vitest or Jest.
 
 import { writeSync } from "node:fs";
-import { relative } from "node:path";
-import { fileURLToPath } from "node:url";
-import { checkHalf, fileOf, type Half, profileOf } from "./half.js";
-import { call, callWithText, type Verdict } from "./native.js";
-import { optionsOf, perform, settle } from "./operation.js";
+import type { Half } from "./half.js";
+import { call, type Verdict } from "./native.js";
+import { settle } from "./operation.js";
+import { judgeOperation, loadSuite, ParityFailure } from "./suite.js";
 
 /** A test runner's `test` or `it`, or its `test.concurrent`. */
 // biome-ignore lint/suspicious/noExplicitAny: each runner has overloads of its own
@@ -19,26 +18,12 @@ const FINAL_TEST = "no late request, and no handler without an operation";
 const RUNNER_MARGIN_MS = 10_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** An operation's failure, in the core's words. */
-export class ParityFailure extends Error {
-  override name = "ParityFailure";
-
-  constructor(message: string) {
-    super(message);
-    // The place that matters is in the fixtures, and the message has it.
-    this.stack = `${this.name}: ${message}`;
-  }
-}
-
 /**
  * Registers a test for each operation in `fixtures`, and a last one for late requests and unused
  * handlers. A relative path starts from the current folder.
  */
 export function registerTests<Client>(test: TestFunction, fixtures: string | URL, half: Half<Client>): void {
-  checkHalf(half);
-  const path = typeof fixtures === "string" ? fixtures : fileURLToPath(fixtures.href);
-  const file = fileOf(half);
-  const loaded = call("load", { path, half: profileOf(half), file: file ? relative("", file) : null });
+  const loaded = loadSuite(half, fixtures);
   const underWay = new Set<Promise<Verdict>>();
   const register = (name: string, timeout: number, judge: () => Promise<Verdict> | Verdict) => {
     async function body(): Promise<void> {
@@ -48,8 +33,7 @@ export function registerTests<Client>(test: TestFunction, fixtures: string | URL
     test(name, body, Math.min(timeout + RUNNER_MARGIN_MS, LONGEST_TIMER_MS));
   };
   const run = (index: number): Promise<Verdict> => {
-    const started = call("start", [loaded.suite, index, optionsOf(half)]);
-    const verdict = perform(half, started, (done): Verdict => JSON.parse(callWithText("judge", done)));
+    const verdict = judgeOperation(half, loaded, index);
     underWay.add(verdict);
     return verdict.finally(() => underWay.delete(verdict));
   };
@@ -77,8 +61,9 @@ export function registerTests<Client>(test: TestFunction, fixtures: string | URL
   });
 }
 
-async function report({ status, message }: Verdict, context: TestContext | undefined): Promise<void> {
-  if (status === "fail") throw new ParityFailure(message);
+async function report(verdict: Verdict, context: TestContext | undefined): Promise<void> {
+  const { status, message } = verdict;
+  if (status === "fail") throw new ParityFailure(verdict);
   if (status === "pass") return;
   const headline = message
     .split("\n")

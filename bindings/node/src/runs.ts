@@ -1,17 +1,25 @@
 // Which operation the code that is running now belongs to.
 
 import { AsyncLocalStorage } from "node:async_hooks";
+import type { Exposure } from "./exposure.js";
 import { call } from "./native.js";
+import type { Dice } from "./seed.js";
+import type { Timeline } from "./timeline.js";
 
 export interface Run {
   readonly id: number;
   /** Whether the loopback waits to hear how much of a reply has been read. */
   readonly paced: boolean;
+  readonly timeline?: Timeline;
+  readonly dice?: Dice;
+  readonly exposure?: Exposure;
+  /** Set once the fixture has crashed its client. From then on it hears nothing and sends nothing. */
+  hasCrashed?: boolean;
   /** Ends the operation as a crash, or reports one if it has ended. */
   crash(message: string, stack: string): void;
 }
 
-const context = new AsyncLocalStorage<Run>();
+const context = new AsyncLocalStorage<Run | undefined>();
 
 /** While any operation runs, clients ignore the environment's proxy, which is a host like any other. */
 class Running extends Set<Run> {
@@ -42,6 +50,11 @@ export const aftermath: { last?: Run; watchers: number } = { watchers: 0 };
 
 export function within<Result>(run: Run, work: () => Result): Result {
   return context.run(run, work);
+}
+
+/** For work of our own, which must keep to real time. */
+export function outside<Result>(work: () => Result): Result {
+  return context.run(undefined, work);
 }
 
 /** The run that started the current chain of callbacks, whether or not it has ended. */

@@ -22,7 +22,7 @@ type Socket = net.Socket & {
   secureConnecting?: boolean;
   server?: unknown;
   _parent?: Socket;
-  _handle?: { verifyError?: () => null };
+  _handle?: { verifyError?: () => null; hasRef?: () => boolean };
 };
 type ConnectOptions = { host?: string; port?: unknown; path?: string };
 type Method = (this: Socket, ...args: unknown[]) => unknown;
@@ -72,6 +72,21 @@ export async function closeConnections(): Promise<void> {
   await closeIdle();
 }
 
+/** Cuts the connections of a client that has crashed, without telling it of those that it is using. */
+export function freezeConnections(run: Run): void {
+  for (const [socket, link] of steered) {
+    if (link.owner !== run) continue;
+    // A pool lets go of an idle connection, and must hear of its end or it would use it again.
+    if (socket._handle?.hasRef?.() === false) socket.destroy();
+    else freeze(socket);
+  }
+}
+
+function freeze(socket: Socket): Socket {
+  steered.delete(socket);
+  return Object.assign(socket, { emit: () => false, push: () => false, write: () => true }).destroy();
+}
+
 function closeIdle(): Promise<unknown> {
   const closed: Promise<unknown>[] = [];
   for (const [socket, { answered }] of running.size === 0 ? steered : []) {
@@ -88,6 +103,7 @@ function closeIdle(): Promise<unknown> {
 function steer(socket: Socket, connect: Method, args: unknown[]): unknown {
   const [options, listener] = connectArguments(args);
   const run = currentRun();
+  if (run?.hasCrashed) return freeze(socket);
   if (options.path) {
     // Test runners and loaders talk to their parents through such sockets.
     if (!tracedRun()) return connect.apply(socket, args);
@@ -172,6 +188,7 @@ function beforeWrite(socket: Socket): Error | undefined {
 function credit(socket: Socket, link: Steered): Error | undefined {
   const claim = claimOn(socket);
   const run = claim ? claim.run : currentRun();
+  if (run?.hasCrashed) return refusalOf("the loopback");
   const startsRequest = link.answered || claim;
   link.answered = false;
   if (!run && startsRequest && running.size > 0) {

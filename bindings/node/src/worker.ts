@@ -7,7 +7,7 @@ import { checkHalf, type FixtureValue, type Half, profileOf } from "./half.js";
 import { callWithText, ParityError, type Started, stringify } from "./native.js";
 import { optionsOf, perform, settle } from "./operation.js";
 import { aftermath, currentRun } from "./runs.js";
-import { installThreadHook } from "./threads.js";
+import "./hooks.js";
 
 /** Sets our messages apart from whatever the half prints. */
 const MARK = "\x1e";
@@ -46,6 +46,8 @@ async function loadHalf(file: string, name: string): Promise<Half> {
 
 function onUncaught(error: unknown): void {
   const run = currentRun();
+  // The crash that a fixture injects may surface in any callback of its client.
+  if (run?.hasCrashed) return;
   if (run) run.crash(`an exception that nothing caught: ${messageOf(error)}`, stackOf(error));
   else giveUp(error);
 }
@@ -55,7 +57,6 @@ function giveUp(error: unknown): void {
 }
 
 async function serve(file: string, name: string): Promise<void> {
-  installThreadHook();
   const half = await loadHalf(file, name);
   const options = stringify(optionsOf(half));
   process.on("uncaughtException", onUncaught);

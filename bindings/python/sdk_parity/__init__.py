@@ -10,7 +10,20 @@ except ImportError as error:
     ) from error
 
 from ._attachments import File
-from ._half import Context, Half
+from ._context import Context, FakeError
+from ._half import Half
 from ._snake_keys import snake_keys
+from ._verify import OperationReport, ParityFailure, Report, verify
 
-__all__ = ["Context", "File", "Half", "ParityError", "snake_keys"]
+__all__ = [
+    "Context",
+    "FakeError",
+    "File",
+    "Half",
+    "OperationReport",
+    "ParityError",
+    "ParityFailure",
+    "Report",
+    "snake_keys",
+    "verify",
+]

@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import contextvars
 import queue
+import sys
 import threading
 import traceback
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from ._runs import Run, context, running
+from ._timeline import Timeline
 
 if TYPE_CHECKING:
-    from asyncio import AbstractEventLoop
+    from asyncio import AbstractEventLoop, Task
     from concurrent.futures import Future
 
 Value = TypeVar("Value")
@@ -34,7 +36,9 @@ class Worker:
     def __init__(self) -> None:
         self._tasks: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._awaited: Future[Any] | None = None
-        self._thread = _start_thread(self._serve, "parity-handler")
+        self.task: Task[Any] | None = None
+        """What it is waiting for on the loop."""
+        self.thread = _start_thread(self._serve, "parity-handler")
 
     @classmethod
     def take(cls) -> Worker:
@@ -55,9 +59,16 @@ class Worker:
         """From this worker's thread: runs a coroutine on the loop, in the operation's context."""
         import asyncio
 
-        awaited = self._awaited = asyncio.run_coroutine_threadsafe(_caught(coroutine), _event_loop())
+        async def as_task() -> tuple[Value | None, BaseException | None]:
+            self.task = asyncio.current_task()
+            return await caught(coroutine)
+
+        loop, thread = _event_loop()
+        if timeline := Timeline.current():
+            timeline.threads.add(thread)
+        awaited = self._awaited = asyncio.run_coroutine_threadsafe(as_task(), loop)
         value, error = awaited.result()
-        self._awaited = None
+        self._awaited = self.task = None
         if error:
             raise error
         return cast(Value, value)
@@ -66,7 +77,7 @@ class Worker:
         """Stops a handler that is past its time, as far as Python can."""
         global _loop
         awaited, stuck = self._awaited, _loop
-        _interrupt(self._thread)
+        _interrupt(self.thread)
         if awaited and stuck:
             awaited.cancel()
             answered = threading.Event()
@@ -84,10 +95,18 @@ class Worker:
 
 
 def is_on_loop() -> bool:
-    return _loop is not None and threading.current_thread() is _loop[1]
+    return is_loop(threading.current_thread())
 
 
-async def _caught(coroutine: Coroutine[Any, Any, Value]) -> tuple[Value | None, BaseException | None]:
+def is_loop(thread: threading.Thread) -> bool:
+    return _loop is not None and thread is _loop[1]
+
+
+def loop_tasks() -> set[Task[Any]]:
+    return set(sys.modules["asyncio"].all_tasks(_loop[0])) if _loop else set()
+
+
+async def caught(coroutine: Coroutine[Any, Any, Value]) -> tuple[Value | None, BaseException | None]:
     """A `SystemExit` would otherwise stop the loop, and never reach the waiting thread."""
     try:
         return await coroutine, None
@@ -95,7 +114,7 @@ async def _caught(coroutine: Coroutine[Any, Any, Value]) -> tuple[Value | None, 
         return None, error
 
 
-def _event_loop() -> AbstractEventLoop:
+def _event_loop() -> tuple[AbstractEventLoop, threading.Thread]:
     global _loop
     import asyncio
 
@@ -103,8 +122,10 @@ def _event_loop() -> AbstractEventLoop:
         if _loop is None:
             # Other loops, such as uvloop and the default on Windows, bypass `socket.socket`.
             loop = asyncio.SelectorEventLoop()
+            # After virtual years, the default of a nanosecond is lost in a float and no timer falls due.
+            vars(loop).update(time=Timeline.loop_time, _clock_resolution=1e-6)
             _loop = (loop, _start_thread(lambda: _keep_running(loop), "parity-loop"))
-        return _loop[0]
+        return _loop
 
 
 def _keep_running(loop: AbstractEventLoop) -> None:

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Coroutine, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypedDict, TypeVar, overload
 
+from ._context import Context
 from ._native import ParityError
 
 if TYPE_CHECKING:
@@ -15,14 +16,7 @@ if TYPE_CHECKING:
 Client = TypeVar("Client")
 
 
-class Context:
-    """A handler's third argument."""
-
-    def __init__(self, operation: str, config: dict[str, Any]) -> None:
-        self.operation = operation
-        self.config = config
-
-
+Factory = Callable[[dict[str, Any]], Client] | Callable[[dict[str, Any], Context], Client]
 Handlers = Mapping[str, Callable[[Client, Any], object] | Callable[[Client, Any, Context], object]]
 
 
@@ -38,7 +32,8 @@ class Half(Generic[Client]):
     """The Python side of the gate. Each of its functions may be async.
 
     Args:
-        client: Builds a fresh client for each operation, from its own copy of `config`.
+        client: Builds a fresh client for each operation, from its own copy of `config`, and from
+            the context if it takes a second argument.
         handlers: By name, a function of `(client, input)` or `(client, input, context)` that makes
             the SDK call. It may return a value, or a stream to be collected.
         name: The name in reports, `known` and `$$by_half`.
@@ -54,7 +49,7 @@ class Half(Generic[Client]):
     @overload
     def __init__(
         self,
-        client: Callable[[dict[str, Any]], Coroutine[Any, Any, Client]],
+        client: Factory[Coroutine[Any, Any, Client]],
         handlers: Handlers[Client],
         *,
         close: Callable[[Client], object] | None = None,
@@ -64,7 +59,7 @@ class Half(Generic[Client]):
     @overload
     def __init__(
         self,
-        client: Callable[[dict[str, Any]], Client],
+        client: Factory[Client],
         handlers: Handlers[Client],
         *,
         close: Callable[[Client], object] | None = None,

@@ -1,7 +1,10 @@
 """Puts a hook around a function of the standard library."""
 
 import functools
+import gc
+import sys
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 
@@ -14,3 +17,36 @@ def hook_into(owner: object, name: str, hook: Callable[..., Any]) -> None:
         return hook(original, *args, **kwargs)
 
     setattr(owner, name, hooked)
+
+
+class _Hooked:
+    """Not a function, which would become a method where a class holds it."""
+
+    __slots__ = ("_hook", "_real")
+
+    def __init__(self, real: Callable[..., Any], hook: Callable[..., Any]) -> None:
+        self._real = real
+        self._hook = hook
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self._hook(self._real, *args, **kwargs)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "_real"), name)
+
+
+def hook_everywhere(hooks: dict[Callable[..., Any], Callable[..., Any]]) -> None:
+    """The same for built-in functions, wherever a module, class, dict or default argument has kept them."""
+    hooked = {id(real): _Hooked(real, hook) for real, hook in hooks.items()}
+    holders = gc.get_referrers(*hooks)
+    for holder in holders:
+        if type(holder) is dict:
+            holder.update(
+                {key: hooked[id(value)] for key, value in list(holder.items()) if id(value) in hooked}
+            )
+    tuples = [holder for holder in holders if type(holder) is tuple]
+    for holder in gc.get_referrers(*tuples) if tuples else ():
+        if type(holder) is FunctionType and holder.__defaults__:
+            holder.__defaults__ = tuple(hooked.get(id(value), value) for value in holder.__defaults__)
+    # A class caches what its dict holds.
+    getattr(sys, "_clear_internal_caches", sys._clear_type_cache)()

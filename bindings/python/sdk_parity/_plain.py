@@ -26,7 +26,19 @@ class Unplain(BaseException):
 
     def __init__(self, found: str, steps: Iterable[str | int] = ()) -> None:
         self.found = found
-        self.path = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in steps)
+        self.path = "".join(f"/{pointer_step(step)}" for step in steps)
+
+
+def pointer_step(step: str | int) -> str:
+    return str(step).replace("~", "~0").replace("/", "~1")
+
+
+def text_at_once(value: object) -> str:
+    """For a value that cannot be waited for."""
+    writer = Writer().write(value)
+    if writer.gaps:
+        raise Unplain("an async stream")
+    return writer.text()
 
 
 class Writer:

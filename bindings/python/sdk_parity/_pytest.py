@@ -1,23 +1,21 @@
 """One pytest case for each operation."""
 
-import json
-import os
 import weakref
 from collections.abc import Callable
 from typing import Any
 
 import pytest
 
-from . import _native
 from ._calls import call
 from ._half import Half
-from ._operation import options_of, perform, settle
+from ._operation import settle
+from ._suite import judge_operation, load_suite
 
 _FINAL_CASE = "no late request, and no handler without an operation"
 
 
 def make_test(half: Half[Any], path: str) -> Callable[..., None]:
-    loaded = call("load", {"path": path, "half": half._profile(), "file": _half_argument(half)})
+    loaded = load_suite(half, path)
     closed_with: weakref.WeakSet[Any] = weakref.WeakSet()
     is_settled = True
 
@@ -38,12 +36,8 @@ def make_test(half: Half[Any], path: str) -> Callable[..., None]:
             request.session.addfinalizer(lambda: close(audit=False))
         if operation is None:
             return close(audit=True)
-        verdict = loaded["tests"][operation].get("verdict")
-        if verdict is None:
-            is_settled = False
-            job = call("start", [loaded["suite"], operation, options_of(half)])["job"]
-            verdict = json.loads(perform(half, job, lambda done: _native.call("judge", done)))
-        return _report(verdict)
+        is_settled = False
+        return _report(judge_operation(half, loaded, operation))
 
     names = [each["name"] for each in loaded["tests"]]
     return pytest.mark.parametrize("operation", [*range(len(names)), None], ids=[*names, _FINAL_CASE])(test)
@@ -80,12 +74,3 @@ def _report(verdict: dict[str, str]) -> None:
         pytest.xfail(headline)
     if verdict["status"] == "unsupported":
         pytest.skip(headline)
-
-
-def _half_argument(half: Half[Any]) -> str | None:
-    """What `parity run --half` takes for this half, if it is an attribute of its module."""
-    names = [name for name, value in half._globals.items() if value is half]
-    if not names:
-        return None
-    file = half._file.removeprefix(os.path.join(os.getcwd(), ""))
-    return file if "half" in names else f"{file}:{names[0]}"

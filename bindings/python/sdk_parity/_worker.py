@@ -86,7 +86,7 @@ def _serve(half: Half[Any], orders: BinaryIO, answers: BinaryIO) -> None:
             settle(order["stop"]["settle_ms"])
             send(_native.call("bye", "null"))
             return
-        send(perform(half, order["run"]["job"], lambda done: _native.call("answer", done)))
+        send(perform(half, order["run"], lambda done: _native.call("answer", done)))
 
 
 if __name__ == "__main__":

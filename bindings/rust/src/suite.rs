@@ -94,7 +94,7 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
         let deadline = Instant::now() + Duration::from_millis(job.timeout_ms);
         let (call, (answer, answered)) = (self.call(job), mpsc::channel());
         // Nothing can stop a thread, so one that hangs is left behind.
-        _ = thread::Builder::new().name(format!("parity-{id}")).spawn(move || answer.send(call()));
+        _ = thread::Builder::new().name(format!("parity-{id}")).spawn(move || _ = answer.send(call()));
         let interrupted = |why| Done { id, interrupted: Some(why), ..Done::default() };
         let mut done = loop {
             match answered.recv_timeout(RUNAWAY_CHECK) {

@@ -1,6 +1,6 @@
 //! What a half says of itself, and what follows from that before any operation runs.
 
-use crate::fixture::{Fixtures, Operation};
+use crate::fixture::{Blow, Fixtures, Operation};
 use crate::report::{Code, Mismatch, Row, Status};
 use crate::text::{closest, suggest};
 use indexmap::{IndexMap, IndexSet};
@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
 /// Capabilities that an operation needs by its form, with no `requires`.
-pub const BUILT_IN_CAPABILITIES: [&str; 3] = ["faults", "streaming", "raw_target"];
+pub const BUILT_IN_CAPABILITIES: [&str; 8] =
+    ["faults", "streaming", "raw_target", "clock", "steps", "cancel", "fakes", "secrets"];
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,17 +46,18 @@ impl Profile {
                 ..row
             });
         }
-        (!self.handlers.contains(&operation.handler)).then(|| {
-            let near = closest(&operation.handler, self.handlers.iter().map(String::as_str))
-                .filter(|near| fixtures.operations.iter().all(|other| other.handler != *near));
-            Row::of(fixtures, index, &self.name, vec![missing_handler(operation, near)])
+        operation.handlers().find(|handler| !self.handlers.contains(*handler)).map(|handler| {
+            let near = closest(handler, self.handlers.iter().map(String::as_str)).filter(|near| {
+                fixtures.operations.iter().flat_map(Operation::handlers).all(|other| other != near)
+            });
+            Row::of(fixtures, index, &self.name, vec![missing_handler(handler, near)])
         })
     }
 
     /// Failures of the half as a whole: handlers with no operation, and capabilities that make no sense.
     pub fn audit(&self, fixtures: &Fixtures) -> Vec<Row> {
         let used: HashSet<&str> =
-            fixtures.operations.iter().map(|operation| operation.handler.as_str()).collect();
+            fixtures.operations.iter().flat_map(Operation::handlers).map(String::as_str).collect();
         let unused = self.handlers.iter().filter(|handler| !used.contains(handler.as_str())).map(|handler| {
             let message = format!(
                 "no operation uses the handler `{handler}`: add one to the fixtures, or remove the handler"
@@ -91,9 +93,9 @@ impl Profile {
     }
 }
 
-pub(crate) fn missing_handler(operation: &Operation, near: Option<&str>) -> Mismatch {
+pub(crate) fn missing_handler(handler: &str, near: Option<&str>) -> Mismatch {
     let help = near.map(|near| format!("; did you mean to name `{near}` so?")).unwrap_or_default();
-    Mismatch::new(Code::MissingHandler, "", format!("the half has no handler `{}`{help}", operation.handler))
+    Mismatch::new(Code::MissingHandler, "", format!("the half has no handler `{handler}`{help}"))
 }
 
 fn needs(operation: &Operation, capability: &str) -> bool {
@@ -109,6 +111,15 @@ fn needs(operation: &Operation, capability: &str) -> bool {
         "raw_target" => exchanges
             .filter_map(|exchange| exchange.wire.as_ref())
             .any(|wire| wire.target.would_be_normalised()),
+        "clock" => {
+            operation.setting.clock.is_some()
+                || exchanges
+                    .any(|exchange| exchange.wire.as_ref().is_some_and(|wire| wire.after_ms.is_some()))
+        }
+        "steps" => !operation.steps.is_empty(),
+        "cancel" => operation.calls().any(|call| call.suffers(Blow::Cancel)),
+        "fakes" => !operation.setting.fakes.is_empty(),
+        "secrets" => !operation.setting.secrets.is_empty(),
         _ => false,
     };
     implied || operation.requires.iter().any(|name| name == capability)

@@ -15,6 +15,8 @@ pub const REGEX_BYTES: usize = 10 * MIB;
 pub const PROTOCOL_LINE_BYTES: usize = 512 * MIB;
 /// The longest time limit, delay or settling time that a fixture may state: one hour.
 pub const WAIT_MS: u64 = 3_600_000;
+/// The longest step of virtual time: a hundred years.
+pub const ADVANCE_MS: u64 = 100 * 365 * 86_400_000;
 
 pub fn mebibytes(bytes: usize) -> String {
     format!("{} MiB", bytes / MIB)

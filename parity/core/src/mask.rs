@@ -1,8 +1,10 @@
 //! Keeps credentials out of reports.
 
 use crate::bytes::{fingerprint, to_base64};
+use crate::fixture::Operation;
 use crate::json::{Json, pointer};
 use crate::report::Mismatch;
+use crate::secret::Canary;
 use crate::text::fold;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::{Captures, Regex};
@@ -25,6 +27,7 @@ static JSON_MEMBER: LazyLock<Regex> =
 pub struct Mask {
     /// Each spelling of a credential in `config`, the longest first, with what replaces it.
     spellings: Vec<(String, String)>,
+    canaries: Vec<Canary>,
 }
 
 /// Whether a header, parameter, field or `config` key is named like a credential.
@@ -59,7 +62,16 @@ impl Mask {
         let mut spellings = Vec::new();
         collect(config, &mut spellings);
         spellings.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
-        Mask { spellings }
+        Mask { spellings, canaries: Vec::new() }
+    }
+
+    /// Also hides the operation's `secrets`, whatever their names and spellings.
+    pub fn for_operation(operation: &Operation) -> Mask {
+        Mask { canaries: Canary::all(operation), ..Mask::of(&operation.config) }
+    }
+
+    fn hide_canaries(&self, text: &mut String) {
+        self.canaries.iter().for_each(|canary| canary.replace(text, &format!("{STARS}{}", canary.key)));
     }
 
     pub fn mismatch(&self, mismatch: &mut Mismatch) {
@@ -82,6 +94,7 @@ impl Mask {
                 *text = text.replace(spelling, label);
             }
         }
+        self.hide_canaries(text);
         if text.contains('=') {
             let parameter = |found: &Captures| match is_credential_name(&found[2]) {
                 true => format!("{}{}={}", &found[1], &found[2], self.hidden(&found[3])),
@@ -108,6 +121,13 @@ impl Mask {
             }
             Json::Array(items) => items.iter_mut().for_each(|item| self.value(item, is_credential)),
             Json::Object(entries) => {
+                if !self.canaries.is_empty() {
+                    let hide = |(mut key, item)| {
+                        self.hide_canaries(&mut key);
+                        (key, item)
+                    };
+                    *entries = std::mem::take(entries).into_iter().map(hide).collect();
+                }
                 for (key, item) in entries {
                     let is_label =
                         matches!(key.as_str(), "$$type" | "$$regex" | "$$capture" | "$$ref" | "reason");

@@ -1,9 +1,10 @@
 //! What running an operation yields: the requests as sent, and how the handler ended.
 
 use crate::bytes::Bytes;
-use crate::json::Json;
+use crate::json::{Json, Map};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug)]
 pub struct Observation {
@@ -22,6 +23,27 @@ pub struct Traffic {
     /// Connections that the guard refused, each in words.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub escaped: Vec<String>,
+    /// Whether the times in `requests` are virtual.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub virtual_clock: bool,
+    /// Only from a half that plays steps and fakes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<Json>")]
+    pub stage: Option<Stage>,
+    /// As in the half's answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub exposed: Option<Exposed>,
+}
+
+/// Texts to be searched for secrets, each after its path: `/logs`, or a place under `/error`.
+pub type Exposed = Vec<(String, String)>;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Stage {
+    /// For each fake, the list of arguments of each call.
+    pub calls: Map<Vec<Json>>,
+    /// For each step that threw, the stack.
+    pub stacks: BTreeMap<usize, String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -40,7 +62,9 @@ pub struct Request {
     pub exchange: Option<usize>,
     /// Microseconds from the start of the operation to this request.
     pub at_us: u64,
-    /// The same to the end of its reply.
+    /// Microseconds since the previous reply or refusal, or else since the start.
+    pub waited_us: Option<u64>,
+    /// From the start to the end of its reply.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub replied_us: Option<u64>,
     /// The upload stopped before its end.
@@ -118,6 +142,10 @@ impl Outcome {
 impl Request {
     pub fn url(&self) -> String {
         format!("{}{}", self.origin, self.target)
+    }
+
+    pub fn waited_ms(&self) -> Option<u64> {
+        Some((self.waited_us? + 500) / 1000)
     }
 
     /// Method and URL, for messages.

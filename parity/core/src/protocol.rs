@@ -3,7 +3,7 @@
 use crate::fixture::{Attachment, Operation};
 use crate::half::Profile;
 use crate::json::{Json, present};
-use crate::observation::{Crash, Late, Outcome, Traffic, Unplain};
+use crate::observation::{Crash, Exposed, Late, Outcome, Traffic, Unplain};
 use crate::script::Script;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -57,6 +57,12 @@ pub struct Job {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub attachments: Vec<Attachment>,
     pub timeout_ms: u64,
+    /// For the half to fix its SDK's randomness with, if it can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    /// Whether the operation has secrets, so that the answer needs `exposed`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub expose: bool,
     /// Only for a half with its own transport. Its form is private to one version of the packages.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Json>")]
@@ -91,6 +97,9 @@ pub struct Done {
     pub unplain: Option<Unplain>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub interrupted: Option<Interruption>,
+    /// If the job asks for it: what the SDK logged, and all that its exception shows, as `[path, text]`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exposed: Option<Exposed>,
     /// Only from a half with its own transport.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub traffic: Option<Traffic>,
@@ -126,6 +135,8 @@ impl Job {
             input: operation.input.clone(),
             attachments: operation.attachments.clone(),
             timeout_ms: operation.timeout_ms,
+            seed: operation.setting.seed,
+            expose: !operation.setting.secrets.is_empty(),
             script: Some(Script::of(operation, half)),
         }
     }

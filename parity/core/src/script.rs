@@ -1,11 +1,12 @@
 //! The reply script of one operation, and playing it: the only place where a reply is chosen.
 
-use crate::fixture::{Chunk, Content, Exchange, Fault, Ignore, Operation, Reply};
+use crate::fixture::{Chunk, Content, Exchange, Fault, Ignore, Operation, Reply, Step, Turn};
 use crate::json::{Json, Map};
 use crate::judge;
 use crate::limits::EXTRA_REQUESTS;
-use crate::observation::Request;
+use crate::observation::{Outcome, Request};
 use crate::pattern::Pattern;
+use crate::scene::{Cue, Scene};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,6 +16,10 @@ pub struct Script {
     /// With their wires only where a reply depends on them.
     pub exchanges: Vec<Exchange>,
     pub ignore: Ignore,
+    /// Where virtual time starts, for a half that has it.
+    pub clock: Option<u64>,
+    pub steps: Vec<Step>,
+    pub fakes: Map<Vec<Turn>>,
 }
 
 /// A reply, ready to be written.
@@ -42,8 +47,11 @@ pub struct Player {
     looseness: Vec<usize>,
     /// The first exchange that is not used yet.
     next: usize,
+    /// The end of the exchanges that may be used now: in a scenario, those of one step.
+    end: usize,
     extra: usize,
     captures: Map<Json>,
+    pub scene: Scene,
 }
 
 /// Whether a character can be written in a header's value.
@@ -58,6 +66,7 @@ impl Script {
         for pattern in exchanges.iter().flat_map(|exchange| exchange.reply.patterns()) {
             pattern.walk(&mut |inner| needs_wires |= matches!(inner, Pattern::Ref(_)));
         }
+        needs_wires |= operation.calls().any(|call| !call.references.is_empty());
         let scripted = |exchange: &Exchange| Exchange {
             wire: exchange.wire.as_ref().filter(|_| needs_wires).cloned(),
             reply: exchange.reply.clone(),
@@ -68,20 +77,27 @@ impl Script {
             half: half.to_owned(),
             exchanges: exchanges.iter().map(scripted).collect(),
             ignore: if needs_wires { Ignore::clone(&operation.ignore) } else { Ignore::default() },
+            clock: operation.setting.clock,
+            steps: operation.steps.clone(),
+            fakes: operation.setting.fakes.clone(),
         }
     }
 
     /// Whether any reply comes in pieces.
     pub fn streams(&self) -> bool {
-        self.exchanges
-            .iter()
-            .any(|exchange| exchange.reply.chunks().is_some() || exchange.reply.fault.is_some())
+        self.steps.iter().filter_map(Step::call).any(|call| call.interruption.is_some())
+            || self
+                .exchanges
+                .iter()
+                .any(|exchange| exchange.reply.chunks().is_some() || exchange.reply.fault.is_some())
     }
 }
 
 impl Player {
-    pub fn new(script: Script) -> Player {
+    pub fn new(mut script: Script) -> Player {
         Player {
+            end: if script.steps.is_empty() { script.exchanges.len() } else { 0 },
+            scene: Scene::new(std::mem::take(&mut script.steps), std::mem::take(&mut script.fakes)),
             used: vec![false; script.exchanges.len()],
             looseness: script.exchanges.iter().map(looseness).collect(),
             script,
@@ -91,9 +107,21 @@ impl Player {
         }
     }
 
+    /// Starts the next step, and keeps to its exchanges.
+    pub fn begin_step(&mut self) -> Option<Cue> {
+        let cue = self.scene.begin(&self.captures)?;
+        (self.next, self.end) = (cue.exchanges.start, cue.exchanges.end);
+        Some(cue)
+    }
+
+    pub fn end_step(&mut self, outcome: Outcome) {
+        self.scene.end(outcome, &self.script.half, &mut self.captures);
+        self.end = 0;
+    }
+
     /// Whether the next connection must be refused.
     pub fn will_refuse(&self) -> bool {
-        self.script.exchanges.get(self.next).is_some_and(Exchange::is_refused)
+        self.script.exchanges[..self.end].get(self.next).is_some_and(Exchange::is_refused)
     }
 
     /// Uses up the next exchange if it is a refusal, and tells whether it was.
@@ -129,7 +157,7 @@ impl Player {
 
     /// The next exchange; within `any_order`, the strictest of those that the request is closest to.
     fn choose(&self, request: &Request) -> Option<usize> {
-        let exchanges = &self.script.exchanges;
+        let exchanges = &self.script.exchanges[..self.end];
         let group = exchanges.get(self.next).filter(|exchange| !exchange.is_refused())?.group;
         let mut open: Vec<usize> = (self.next..exchanges.len())
             .take_while(|index| exchanges[*index].group == group)

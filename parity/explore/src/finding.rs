@@ -190,7 +190,7 @@ impl Reporter<'_> {
         let difference = Difference { path: String::new(), values: self.views.iter().map(ending).collect() };
         let mut finding = self.finding(&difference, format!("{} in {}", failure.code, names.join(", ")));
         (finding.code, finding.detail) = (failure.code, failure.detail.clone());
-        finding.detail.iter_mut().for_each(|detail| Mask::of(&self.operation.config).text(detail));
+        finding.detail.iter_mut().for_each(|detail| Mask::for_operation(self.operation).text(detail));
         finding.odd_one_out = (self.views.len() > 2 && names.len() == 1).then(|| names[0].to_owned());
         let is_shared = self
             .views
@@ -200,7 +200,7 @@ impl Reporter<'_> {
     }
 
     pub fn finding(&self, difference: &Difference, message: String) -> Finding {
-        let mask = Mask::of(&self.operation.config);
+        let mask = Mask::for_operation(self.operation);
         let labels: Vec<&str> = self.halves.iter().map(|half| half.label.as_str()).collect();
         let mut input = crate::written::input(self.operation);
         mask.value_at("", &mut input);

@@ -3,8 +3,10 @@
 use crate::listener::{LinkState, Port};
 use crate::reading::{Inbox, Unread};
 use crate::run::{Addressing, Admission, Run};
+use crate::timeline::Hold;
 use crate::tls;
 use crate::writing::{Ending, Outbox};
+use sdk_parity_core::fixture::BEFORE_SEND;
 use sdk_parity_core::observation::Request;
 use sdk_parity_core::script::Response;
 use sdk_parity_core::url::Origin;
@@ -69,6 +71,11 @@ impl Connection<'_> {
         self.link.idle.store(false, Ordering::SeqCst);
         let run = self.link.adopter.lock().clone().unwrap_or_else(|| self.port.run.clone());
         request.origin.clone_from(&self.origin);
+        // A client that has crashed sends nothing more, whatever its `finally` blocks do.
+        let has_crashed = *run.timeline.hold.borrow() == Hold::Crashed;
+        if has_crashed || self.outbox(stream, &run).boundary(BEFORE_SEND).await.is_err() {
+            return Ending::Reset;
+        }
         // With no hook to ask first, a reset is the nearest thing to a refusal.
         if run.refuse() {
             return Ending::Reset;
@@ -137,11 +144,13 @@ impl Connection<'_> {
         if last && response.fault.is_none() && !response.has_header("connection") {
             response.headers.push(("connection".to_owned(), "close".to_owned()));
         }
+        self.outbox(stream, run).send(response, head_only).await
+    }
+
+    fn outbox<'a, S>(&'a mut self, stream: &'a mut S, run: &'a Run) -> Outbox<'a, S> {
         let paced = run.addressing == Addressing::Steered { paced: true };
         let consumed = paced.then(|| self.link.consumed.subscribe());
-        Outbox { stream, inbox: &mut self.inbox, written: &mut self.written, consumed }
-            .send(response, head_only)
-            .await
+        Outbox { stream, inbox: &mut self.inbox, written: &mut self.written, consumed, run }
     }
 
     fn mark_heard(&mut self) {

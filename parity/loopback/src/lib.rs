@@ -8,22 +8,25 @@ mod connection;
 mod listener;
 mod reading;
 mod run;
+mod staging;
+mod timeline;
 mod tls;
 mod writing;
 
 pub use listener::{Link, consumed};
 pub use run::{Addressing, Route, Run, is_settled, take_late};
+pub use timeline::Jump;
 
 use std::sync::LazyLock;
 use std::time::Duration;
 use tokio::runtime::{Builder, Handle};
 
-/// Waits until the background thread has dealt with what its sockets hold now.
-fn catch_up() {
+/// Waits until the background thread has dealt with what its sockets hold now, and tells whether it has.
+fn catch_up() -> bool {
     /// Each turn polls the sockets once: to accept, to peek, to read a head, a body, and a hang-up.
     const TURNS: usize = 8;
     const PATIENCE: Duration = Duration::from_secs(2);
-    let Ok(runtime) = runtime() else { return };
+    let Ok(runtime) = runtime() else { return false };
     let (done, waiting) = std::sync::mpsc::channel();
     runtime.spawn(async move {
         for _ in 0..TURNS {
@@ -31,7 +34,7 @@ fn catch_up() {
         }
         _ = done.send(());
     });
-    _ = waiting.recv_timeout(PATIENCE);
+    waiting.recv_timeout(PATIENCE).is_ok()
 }
 
 /// The runtime of the background thread, started on first use.

@@ -180,10 +180,10 @@ async fn accept(listener: tokio::net::TcpListener, port: Arc<Port>) {
                 let link = Link { server_port: port.number, client_port: client.port() };
                 let (port, state) = (port.clone(), link_state(link));
                 _ = socket2::SockRef::from(&stream).try_clone().map(|socket| state.socket.set(socket));
-                tokio::spawn(async move {
+                tokio::spawn(crate::timeline::stirring(async move {
                     connection::serve(stream, &port, &state).await;
                     LINKS.lock().remove(&link);
-                });
+                }));
             }
             // Out of descriptors, most likely. The client waits in the backlog meanwhile.
             Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,

@@ -1,6 +1,7 @@
 //! One run of one operation: its script, its ports, and what has been recorded for it.
 
 use crate::listener::{self, Link, Port};
+use crate::timeline::Timeline;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{Late, Request, Traffic};
@@ -10,7 +11,7 @@ use sdk_parity_core::script::{Player, Response, Script};
 use sdk_parity_core::url::Origin;
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Late requests of one run that are recorded and answered. Any more are left waiting.
 const LATE_REQUESTS: usize = 10;
@@ -45,7 +46,7 @@ pub struct Run {
     pub(crate) rewrite: std::sync::OnceLock<Rewrite>,
     hosts: Vec<String>,
     exchanges: usize,
-    started: Instant,
+    pub(crate) timeline: Timeline,
     state: Mutex<State>,
     quiet: Condvar,
 }
@@ -57,6 +58,8 @@ struct State {
     /// Requests whose upload or reply is under way.
     in_flight: usize,
     late: usize,
+    /// When the last reply or refusal was given.
+    replied_us: u64,
 }
 
 /// A request that has begun in time, by its place in the record.
@@ -75,15 +78,18 @@ impl Run {
         let mut hosts = Vec::new();
         config.for_each_string(&mut |text| hosts.extend(Origin::split(text).map(|(origin, _)| origin.host)));
         let exchanges = script.exchanges.len();
+        // With no hook, nothing sees the client wait.
+        let virtual_clock = script.clock.is_some() && addressing != Addressing::Rewritten;
+        let traffic = Traffic { virtual_clock, ..Traffic::default() };
         let state =
-            State { player: Some(Player::new(script)), traffic: Traffic::default(), in_flight: 0, late: 0 };
+            State { player: Some(Player::new(script)), traffic, in_flight: 0, late: 0, replied_us: 0 };
         let run = Arc::new(Run {
             id,
             addressing,
             rewrite: std::sync::OnceLock::new(),
             hosts,
             exchanges,
-            started: Instant::now(),
+            timeline: Timeline::new(virtual_clock),
             state: Mutex::new(state),
             quiet: Condvar::new(),
         });
@@ -147,6 +153,16 @@ impl Run {
 
     /// Ends the run. Whatever it sends from now on is late.
     pub fn finish(&self) -> Traffic {
+        self.end().0
+    }
+
+    /// The same for a half that has played the steps and fakes, whose answer is completed with them.
+    pub fn conclude(&self, done: &mut Done) -> Traffic {
+        let (traffic, player) = self.end();
+        Traffic { stage: player.map(|player| player.scene.conclude(done)), ..traffic }
+    }
+
+    fn end(&self) -> (Traffic, Option<Player>) {
         let mut state = self.state.lock();
         self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, WIND_DOWN);
         // A client that waits for no reply can return before the loopback has read what it sent.
@@ -154,7 +170,7 @@ impl Run {
             MutexGuard::unlocked(&mut state, crate::catch_up);
         }
         let (player, mut traffic) = (state.player.take(), std::mem::take(&mut state.traffic));
-        let Some(mut player) = player else { return traffic };
+        let Some(mut player) = player else { return (traffic, None) };
         state.late = if player.is_runaway() { LATE_REQUESTS } else { 0 };
         // An upload that is still under way has not been given its exchange.
         for request in
@@ -165,7 +181,12 @@ impl Run {
         drop(state);
         listener::retire(self);
         traffic.requests.sort_by_key(|request| request.exchange.unwrap_or(usize::MAX));
-        traffic
+        (traffic, Some(player))
+    }
+
+    /// Does something with the script, unless the run has ended.
+    pub(crate) fn play<T>(&self, act: impl FnOnce(&mut Player) -> T) -> Option<T> {
+        self.state.lock().player.as_mut().map(act)
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -175,7 +196,10 @@ impl Run {
     pub(crate) fn refuse(&self) -> bool {
         let mut state = self.state.lock();
         let refused = state.player.as_mut().is_some_and(Player::refuse);
-        state.traffic.refused += usize::from(refused);
+        if refused {
+            state.traffic.refused += 1;
+            state.replied_us = self.timeline.now_us();
+        }
         refused
     }
 
@@ -185,7 +209,8 @@ impl Run {
         match state.player.as_ref().map(Player::is_runaway) {
             Some(true) => Admission::Ignored,
             Some(false) => {
-                head.at_us = self.elapsed_us();
+                head.at_us = self.timeline.now_us();
+                head.waited_us = Some(head.at_us - state.replied_us);
                 state.traffic.requests.push(Request { aborted: true, ..head.clone() });
                 state.in_flight += 1;
                 Admission::Recorded(Ticket(state.traffic.requests.len() - 1))
@@ -207,8 +232,10 @@ impl Run {
     /// Notes that nothing more will happen to this request.
     pub(crate) fn close(&self, ticket: Ticket, disconnected: bool) {
         let mut state = self.state.lock();
+        let now = self.timeline.now_us();
+        state.replied_us = now;
         if let Some(request) = state.traffic.requests.get_mut(ticket.0) {
-            (request.replied_us, request.disconnected) = (Some(self.elapsed_us()), disconnected);
+            (request.replied_us, request.disconnected) = (Some(now), disconnected);
         }
         state.in_flight -= 1;
         self.quiet.notify_all();
@@ -221,10 +248,6 @@ impl Run {
             LATE.lock().push(Late { id: self.id, what, stack });
         }
         noted
-    }
-
-    fn elapsed_us(&self) -> u64 {
-        self.started.elapsed().as_micros() as u64
     }
 }
 

@@ -2,8 +2,10 @@
 
 use crate::connection::Stream;
 use crate::reading::Inbox;
+use crate::run::Run;
+use crate::timeline::Hold;
 use sdk_parity_core::bytes::Bytes;
-use sdk_parity_core::fixture::{Chunk, Fault};
+use sdk_parity_core::fixture::{AFTER_SEND, Chunk, Fault, MID_REPLY};
 use sdk_parity_core::script::{Payload, Response};
 use std::time::Duration;
 use tokio::io::AsyncWriteExt;
@@ -33,10 +35,11 @@ pub(crate) struct Outbox<'a, S> {
     /// Bytes written on this connection so far.
     pub written: &'a mut u64,
     pub consumed: Option<watch::Receiver<u64>>,
+    pub run: &'a Run,
 }
 
 /// The client hung up.
-struct Gone;
+pub(crate) struct Gone;
 
 impl<S: Stream> Outbox<'_, S> {
     pub async fn send(mut self, response: Response, head_only: bool) -> Ending {
@@ -48,7 +51,8 @@ impl<S: Stream> Outbox<'_, S> {
         let closes = response.headers.iter().any(|(name, value)| {
             name.eq_ignore_ascii_case("connection") && value.eq_ignore_ascii_case("close")
         });
-        self.wait(Duration::from_millis(response.delay_ms)).await?;
+        self.boundary(AFTER_SEND).await?;
+        self.delay(response.delay_ms).await?;
         if let Some(status) = response.status {
             self.message(status, response, head_only).await?;
         }
@@ -72,6 +76,10 @@ impl<S: Stream> Outbox<'_, S> {
         let (has_length, whole) = (response.has_header("content-length"), response.fault.is_none());
         let mut head = head(status, &response.headers);
         let chunks = match response.payload {
+            Payload::Whole(mut body) if self.run.awaits(MID_REPLY) => {
+                let rest = body.split_off(body.len() / 2);
+                [body, rest].map(|bytes| Chunk { bytes: Bytes(bytes), delay_ms: 0 }).into()
+            }
             Payload::Whole(body) if whole => {
                 if has_body && !has_length {
                     head.extend(format!("content-length: {}\r\n", body.len()).bytes());
@@ -101,7 +109,10 @@ impl<S: Stream> Outbox<'_, S> {
                 if index < SEPARATED_CHUNKS {
                     self.let_client_read(GAP).await?;
                 }
-                self.wait(Duration::from_millis(*delay_ms)).await?;
+                if index > 0 {
+                    self.boundary(MID_REPLY).await?;
+                }
+                self.delay(*delay_ms).await?;
             }
             // An empty chunk would end the body.
             if framed && !bytes.is_empty() {
@@ -125,7 +136,7 @@ impl<S: Stream> Outbox<'_, S> {
 
     /// Waits until the client has dealt with all that was written, or else for `guess`.
     async fn let_client_read(&mut self, guess: Duration) -> Result<(), Gone> {
-        let written = *self.written;
+        let (written, _work) = (*self.written, self.run.timeline.work());
         let Some(consumed) = &mut self.consumed else { return self.wait(guess).await };
         let caught_up = tokio::select! {
             () = self.inbox.closed(self.stream) => return Err(Gone),
@@ -135,6 +146,35 @@ impl<S: Stream> Outbox<'_, S> {
             self.consumed = None;
         }
         Ok(())
+    }
+
+    /// If the step is to be interrupted here, stops until the half has done that.
+    pub async fn boundary(&mut self, name: &str) -> Result<(), Gone> {
+        if !self.run.reach(name) {
+            return Ok(());
+        }
+        let timeline = &self.run.timeline;
+        timeline.hold.send_replace(Hold::Due);
+        let mut hold = timeline.hold.subscribe();
+        let dealt = tokio::select! {
+            () = self.inbox.closed(self.stream) => return Err(Gone),
+            dealt = hold.wait_for(|hold| *hold != Hold::Due) => dealt.map_or(Hold::Open, |hold| *hold),
+        };
+        let Hold::Cancelled(patience) = dealt else { return Err(Gone) };
+        let _work = timeline.work();
+        self.wait(patience).await
+    }
+
+    /// A wait that the script asks for, in the run's own time.
+    async fn delay(&mut self, milliseconds: u64) -> Result<(), Gone> {
+        if milliseconds == 0 {
+            return Ok(());
+        }
+        tokio::select! {
+            biased;
+            () = self.inbox.closed(self.stream) => Err(Gone),
+            () = self.run.timeline.sleep(Duration::from_millis(milliseconds)) => Ok(()),
+        }
     }
 
     async fn wait(&mut self, time: Duration) -> Result<(), Gone> {

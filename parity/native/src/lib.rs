@@ -2,6 +2,7 @@
 //! bindings expose them through [`call`], so a new fixture key needs no new export.
 
 mod runs;
+mod staging;
 mod suite;
 mod watchdog;
 mod worker;
@@ -25,6 +26,7 @@ fn dispatch(name: &str, argument: &str) -> Answer<String> {
         "load" => with(argument, suite::load),
         "start" => with(argument, suite::start),
         "judge" => with(argument, suite::judge),
+        "checks" => with(argument, suite::checks),
         "close" => with(argument, suite::close),
         "keep_stderr" => with(argument, watchdog::keep_stderr),
         // Under the command.
@@ -32,6 +34,14 @@ fn dispatch(name: &str, argument: &str) -> Answer<String> {
         "receive" => with(argument, worker::receive),
         "answer" => with(argument, worker::answer),
         "bye" => with(argument, worker::bye),
+        // For steps, the context and the virtual clock.
+        "begin_step" => with(argument, staging::begin_step),
+        "end_step" => with(argument, staging::end_step),
+        "reach" => with(argument, staging::reach),
+        "strike" => with(argument, staging::strike),
+        "jump" => with(argument, staging::jump),
+        "call_fake" => with(argument, staging::call_fake),
+        "next_id" => with(argument, staging::next_id),
         // From the socket hook.
         "route" => with(argument, runs::route),
         "adopt" => with(argument, runs::adopt),

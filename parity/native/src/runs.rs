@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Ended runs stay, since a timer that one left behind may fire at any time.
-static RUNS: Mutex<BTreeMap<u64, Arc<Run>>> = Mutex::new(BTreeMap::new());
+static RUNS: Mutex<BTreeMap<u64, (Arc<Run>, Options)>> = Mutex::new(BTreeMap::new());
 
 /// What a binding asks for when it starts an operation.
 #[derive(Clone, Copy, Deserialize)]
@@ -31,14 +31,18 @@ pub struct Started {
     job: Job,
     /// Whether the hook should call `consumed` for this operation.
     paced: bool,
+    /// Where virtual time starts, in milliseconds since 1970.
+    clock: Option<u64>,
+    has_steps: bool,
 }
 
 pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     let script = job.script.take().ok_or("the command sent no reply script")?;
     let paced = options.paces && !options.rewrite_urls && script.streams();
+    let (clock, has_steps) = (script.clock.filter(|_| !options.rewrite_urls), !script.steps.is_empty());
     let addressing = if options.rewrite_urls { Addressing::Rewritten } else { Addressing::Steered { paced } };
     let run = Run::start(job.id, script, &mut job.config, addressing).map_err(no_loopback)?;
-    RUNS.lock().insert(job.id, run);
+    RUNS.lock().insert(job.id, (run, options));
     if options.rounds_integers {
         protect_integers(&mut job.config, &mut "/config".to_owned(), &mut job.attachments);
         protect_integers(&mut job.input, &mut "/input".to_owned(), &mut job.attachments);
@@ -46,7 +50,7 @@ pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     if options.watchdog {
         watchdog::arm(job.id, &job.operation, job.timeout_ms);
     }
-    Ok(Started { job, paced })
+    Ok(Started { job, paced, clock, has_steps })
 }
 
 /// Ends the run, and maps any rewritten URL in the answer back.
@@ -54,7 +58,7 @@ pub fn finish(done: &mut Done) -> Answer<Traffic> {
     watchdog::disarm(done.id);
     let run = find(done.id)?;
     run.restore(done);
-    Ok(run.finish())
+    Ok(Traffic { exposed: done.exposed.take(), ..run.conclude(done) })
 }
 
 pub fn route((id, host, port): (u64, String, u16)) -> Answer<Option<u16>> {
@@ -85,8 +89,15 @@ pub fn is_runaway(id: u64) -> Answer<bool> {
     find(id).map(|run| run.is_runaway())
 }
 
-fn find(id: u64) -> Answer<Arc<Run>> {
-    RUNS.lock().get(&id).cloned().ok_or_else(|| format!("no operation was started with the id {id}"))
+pub fn rounds_integers(id: u64) -> bool {
+    RUNS.lock().get(&id).is_some_and(|(_, options)| options.rounds_integers)
+}
+
+pub fn find(id: u64) -> Answer<Arc<Run>> {
+    RUNS.lock()
+        .get(&id)
+        .map(|(run, _)| run.clone())
+        .ok_or_else(|| format!("no operation was started with the id {id}"))
 }
 
 fn no_loopback(error: std::io::Error) -> String {
@@ -94,7 +105,7 @@ fn no_loopback(error: std::io::Error) -> String {
 }
 
 /// Turns each integer that a double would round into a string, and lists it as an attachment.
-fn protect_integers(value: &mut Json, at: &mut String, attachments: &mut Vec<Attachment>) {
+pub fn protect_integers(value: &mut Json, at: &mut String, attachments: &mut Vec<Attachment>) {
     let mut descend = |step: &str, child: &mut Json| {
         let length = at.len();
         pointer::push(at, step);

@@ -10,6 +10,7 @@ use sdk_parity_core::judge;
 use sdk_parity_core::observation::Observation;
 use sdk_parity_core::protocol::{Done, Job};
 use sdk_parity_core::report::{Row, Status};
+use sdk_parity_core::source::Source;
 use sdk_parity_core::text::shell_word;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -33,6 +34,8 @@ struct Suite {
 #[derive(Deserialize)]
 pub struct Load {
     path: PathBuf,
+    /// The file's content, for fixtures that were built in code.
+    text: Option<String>,
     half: Profile,
     file: Option<String>,
 }
@@ -48,6 +51,8 @@ pub struct Loaded {
 struct Test {
     name: String,
     timeout_ms: u64,
+    /// Whether it changes what a whole process shares: its clock, its randomness or its logs.
+    is_staged: bool,
     /// Present where the verdict is clear without running it.
     #[serde(skip_serializing_if = "Option::is_none")]
     verdict: Option<Verdict>,
@@ -57,14 +62,21 @@ struct Test {
 pub struct Verdict {
     status: Status,
     message: String,
+    /// Those that did not pass, as in a report.
+    rows: Vec<Row>,
 }
 
-pub fn load(Load { path, half, file }: Load) -> Answer<Loaded> {
-    let fixtures = Fixtures::read_to_judge(&path)?;
+pub fn load(Load { path, text, half, file }: Load) -> Answer<Loaded> {
+    let fixtures = match text {
+        Some(text) => Fixtures::load_to_judge(Source::new(path.to_string_lossy(), text))?,
+        None => Fixtures::read_to_judge(&path)?,
+    };
     let suite = Arc::new(Suite { fixtures, half, file });
     let tests = suite.fixtures.operations.iter().enumerate().map(|(index, operation)| Test {
         name: operation.name.clone(),
         timeout_ms: operation.timeout_ms,
+        is_staged: operation.setting.clock.or(operation.setting.seed).is_some()
+            || !operation.setting.secrets.is_empty(),
         verdict: suite.half.preempt(&suite.fixtures, index).map(|row| suite.verdict(vec![row])),
     });
     let (tests, settle_ms) = (tests.collect(), suite.fixtures.settle_ms);
@@ -94,6 +106,16 @@ pub fn judge(mut done: Done) -> Answer<Verdict> {
     Ok(suite.verdict(vec![judge::verdict(&suite.fixtures, index, &suite.half.name, &observation)]))
 }
 
+/// The names of the checks that an operation has passed.
+pub fn checks((number, index, row): (usize, usize, Option<Row>)) -> Answer<Vec<String>> {
+    Ok(find(number)?
+        .fixtures
+        .operations
+        .get(index)
+        .map(|operation| judge::passed_checks(operation, row.as_ref()))
+        .unwrap_or_default())
+}
+
 /// The verdict on what operations did late and, with `audit`, on the half as a whole.
 pub fn close((number, audit): (usize, bool)) -> Answer<Verdict> {
     let suite = find(number)?;
@@ -111,10 +133,11 @@ fn find(number: usize) -> Answer<Arc<Suite>> {
 }
 
 impl Suite {
-    fn verdict(&self, rows: Vec<Row>) -> Verdict {
+    fn verdict(&self, mut rows: Vec<Row>) -> Verdict {
         let path = &self.fixtures.source.name;
         let status = rows.iter().map(|row| row.status).max().unwrap_or(Status::Pass);
-        let explained = rows.into_iter().filter(|row| row.status != Status::Pass).map(|mut row| {
+        rows.retain(|row| row.status != Status::Pass);
+        let explained = rows.iter_mut().map(|row| {
             row.rerun = self.file.as_ref().filter(|_| row.status == Status::Fail && row.index.is_some()).map(
                 |file| {
                     format!(
@@ -125,8 +148,8 @@ impl Suite {
                     )
                 },
             );
-            explain::row(&row, path, Paint(false))
+            explain::row(row, path, Paint(false))
         });
-        Verdict { status, message: explained.collect::<Vec<_>>().join("\n\n") }
+        Verdict { status, message: explained.collect::<Vec<_>>().join("\n\n"), rows }
     }
 }

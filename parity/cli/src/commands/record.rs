@@ -78,7 +78,7 @@ fn is_confirmed(replaced: usize) -> bool {
 
 /// A unified diff.
 fn edit(fixtures: &Fixtures, new: &str) -> String {
-    let (name, mask) = (&fixtures.source.name, Mask::of(&fixtures.operations[0].config));
+    let (name, mask) = (&fixtures.source.name, Mask::for_operation(&fixtures.operations[0]));
     let mut diff = similar::TextDiff::from_lines(fixtures.source.text.as_str(), new)
         .unified_diff()
         .header(name, name)

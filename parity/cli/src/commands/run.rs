@@ -7,7 +7,7 @@ use crate::render::Rendering;
 use crate::{Finished, Unusable, output, watch};
 use indicatif::ProgressBar;
 use sdk_parity_core::fixture::Operation;
-use sdk_parity_core::judge;
+use sdk_parity_core::judge::{self, Residue};
 use sdk_parity_core::mask::Mask;
 use sdk_parity_core::observation::{Observation, Request};
 use sdk_parity_core::report::{Code, HalfSummary, Mismatch, Report, Row, Shard, Status};
@@ -21,6 +21,7 @@ Examples:
   parity run fixtures.json --half half.ts --half half.py
   parity run --only 'search*' --half python --watch
   parity run --strict --baseline released.json --output report.html
+  parity run --repeat 200
   parity run --shard 2/3 --output shard-2.json")]
 pub struct Arguments {
     #[command(flatten)]
@@ -30,6 +31,9 @@ pub struct Arguments {
     /// Run part I of N, for `parity report` to merge
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Run each operation N times, and fail one that varies outside its matchers
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    repeat: u64,
     /// Run again whenever the fixtures or a source file change
     #[arg(long)]
     watch: bool,
@@ -50,7 +54,7 @@ fn execute_once(arguments: &Arguments) -> Finished {
     if let Some(shard) = arguments.shard {
         project.selected = shard.share(project.selected);
     }
-    let mut report = Report { shard: arguments.shard, ..run(&project)? };
+    let mut report = Report { shard: arguments.shard, ..run(&project, arguments.repeat)? };
     let in_file: HashSet<&String> =
         project.fixtures.operations.iter().map(|operation| &operation.name).collect();
     let picked: HashSet<&String> = project.operations().map(|(_, operation)| &operation.name).collect();
@@ -63,13 +67,13 @@ fn execute_once(arguments: &Arguments) -> Finished {
 }
 
 /// Runs the selected operations in the project's halves.
-pub fn run(project: &Project) -> Result<Report, Unusable> {
+fn run(project: &Project, repeat: u64) -> Result<Report, Unusable> {
     let fixtures = &project.fixtures;
     project.operations().try_for_each(|(_, operation)| fixtures.require_judgeable(operation))?;
     let sessions = project.launch()?;
     let progress = output::progress(project.selected.len() * sessions.len());
     let (halves, rows): (Vec<_>, Vec<_>) =
-        side_by_side(sessions, |session| run_half(project, session, &progress)).into_iter().unzip();
+        side_by_side(sessions, |session| run_half(project, session, repeat, &progress)).into_iter().unzip();
     progress.finish_and_clear();
     let mut rows: Vec<Row> = rows.into_iter().flatten().collect();
     // A half that was not picked may well run what these do not.
@@ -79,7 +83,12 @@ pub fn run(project: &Project) -> Result<Report, Unusable> {
     Ok(Report { only: project.only.clone(), ..Report::new(fixtures, halves, rows) })
 }
 
-fn run_half(project: &Project, mut session: Session, progress: &ProgressBar) -> (HalfSummary, Vec<Row>) {
+fn run_half(
+    project: &Project,
+    mut session: Session,
+    repeat: u64,
+    progress: &ProgressBar,
+) -> (HalfSummary, Vec<Row>) {
     let fixtures = &project.fixtures;
     let summary = HalfSummary { name: session.label.clone(), guarded: session.profile.guarded };
     let (mut rows, mut row_of_run) = (Vec::new(), HashMap::new());
@@ -87,7 +96,16 @@ fn run_half(project: &Project, mut session: Session, progress: &ProgressBar) -> 
         rows.push(session.preempt(fixtures, index).unwrap_or_else(|| {
             let (id, observation) = session.observe(operation);
             row_of_run.insert(id, rows.len());
-            let row = judge::verdict(fixtures, index, &session.profile.name, &observation);
+            let mut row = judge::verdict(fixtures, index, &session.profile.name, &observation);
+            if repeat > 1 && row.status != Status::Fail {
+                let first = Residue::of(operation, &session.profile.name, &observation);
+                let variation = (2..=repeat).find_map(|run| {
+                    let (id, again) = session.observe(operation);
+                    row_of_run.insert(id, rows.len());
+                    first.variation(&Residue::of(operation, &session.profile.name, &again), run)
+                });
+                row.extend(fixtures, variation.into_iter().collect());
+            }
             let requests =
                 if row.status == Status::Pass { Vec::new() } else { request_lines(operation, &observation) };
             Row { requests, ..row }
@@ -110,7 +128,7 @@ fn run_half(project: &Project, mut session: Session, progress: &ProgressBar) -> 
 }
 
 fn request_lines(operation: &Operation, observation: &Observation) -> Vec<String> {
-    let mask = Mask::of(&operation.config);
+    let mask = Mask::for_operation(operation);
     let mut lines: Vec<String> = observation.traffic.requests.iter().map(Request::line).collect();
     lines.iter_mut().for_each(|line| mask.text(line));
     lines

@@ -130,6 +130,7 @@ impl Session {
                 return None;
             }
             Ok(FromHalf::Done(mut done)) => {
+                traffic.iter_mut().for_each(|traffic| traffic.exposed = done.exposed.take());
                 traffic = traffic.or(done.traffic.take());
                 let outcome = if traffic.is_some() {
                     self.outcome_of(&mut done, id)

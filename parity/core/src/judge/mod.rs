@@ -1,14 +1,21 @@
 //! The judge: compares an observation with its operation, and reports every mismatch.
 
 pub mod body;
+mod checks;
 pub mod headers;
 pub mod known;
+mod leaks;
 pub mod multipart;
 pub mod near_miss;
+mod repeat;
 mod request;
+mod scenario;
 mod unordered;
 mod value;
+pub mod wait;
 
+pub use checks::passed_checks;
+pub use repeat::Residue;
 pub use value::Comparison;
 
 use crate::fixture::{Expectation, Fixtures, Ignore, Operation, Wire};
@@ -32,6 +39,10 @@ pub fn verdict(fixtures: &Fixtures, index: usize, half: &str, observation: &Obse
 
 /// Every way in which the observation differs from the operation, before `known`.
 pub fn mismatches(operation: &Operation, half: &str, observation: &Observation) -> Vec<Mismatch> {
+    let has_ended = matches!(observation.outcome, Outcome::Result(_) | Outcome::Error { .. });
+    if let Some(lack) = scenario::lacking(operation, &observation.traffic).filter(|_| has_ended) {
+        return vec![lack];
+    }
     let mut captures = Map::default();
     let mut has_captures = false;
     operation.walk_expected(&mut |pattern| has_captures |= matches!(pattern, Pattern::Capture(_)));
@@ -41,7 +52,9 @@ pub fn mismatches(operation: &Operation, half: &str, observation: &Observation) 
     }
     let mut comparison = Comparison::new(half, &mut captures);
     compare(operation, observation, &mut comparison);
-    comparison.into_mismatches()
+    let mut found = comparison.into_mismatches();
+    found.extend(leaks::find(operation, observation));
+    found
 }
 
 /// Binds what a request captures, and tells how far it is from the wire: 0 if it matches.
@@ -68,8 +81,17 @@ fn compare(operation: &Operation, observation: &Observation, comparison: &mut Co
     // What a broken handler did not get round to sending is no finding of its own.
     if !matches!(outcome, Outcome::Crash(_) | Outcome::MissingHandler) {
         compare_traffic(operation, traffic, outcome, comparison);
+        traffic.stage.iter().for_each(|stage| scenario::compare_fakes(operation, stage, comparison));
     }
-    compare_outcome(operation, outcome, comparison);
+    match (outcome, &traffic.stage, &operation.expect) {
+        (Outcome::Result(endings), Some(stage), _) if !operation.steps.is_empty() => {
+            scenario::compare_steps(operation, endings, stage, comparison)
+        }
+        (Outcome::Result(_) | Outcome::Error { .. }, _, Some(expect)) => {
+            compare_ending(operation, "", expect, outcome, comparison)
+        }
+        _ => breakdown(operation, outcome).into_iter().for_each(|mismatch| comparison.report(mismatch)),
+    }
 }
 
 fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, comparison: &mut Comparison) {
@@ -97,6 +119,9 @@ fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, 
             Some(exchange) => {
                 if let Some(wire) = &exchange.wire {
                     request::compare(comparison, index, wire, request, &operation.ignore);
+                    if let Some(expected) = &wire.after_ms {
+                        wait::compare(comparison, index, expected, request, traffic.virtual_clock);
+                    }
                 }
             }
             None if sent == expected => {
@@ -112,62 +137,75 @@ fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, 
     }
 }
 
-fn compare_outcome(operation: &Operation, outcome: &Outcome, comparison: &mut Comparison) {
-    let mismatch = match (outcome, &operation.expect) {
-        (Outcome::Result(result), Some(Expectation::Result(expected))) => {
-            return comparison.check(Code::Result, "/result", expected, Some(result));
+/// What a handler returned or threw. `at` is the path of its step, if it has one.
+fn compare_ending(
+    operation: &Operation,
+    at: &str,
+    expect: &Expectation,
+    outcome: &Outcome,
+    comparison: &mut Comparison,
+) {
+    let (at_result, at_error) = (format!("{at}/result"), format!("{at}/error"));
+    match (outcome, expect) {
+        (Outcome::Result(result), Expectation::Result(expected)) => {
+            comparison.check(Code::Result, &at_result, expected, Some(result))
         }
         (
             Outcome::Error { error, items, .. },
-            Some(Expectation::Error { error: expected, items: expected_items }),
+            Expectation::Error { error: expected, items: expected_items },
         ) => {
             if let Some(expected_items) = expected_items {
                 let none = Json::Array(Vec::new());
                 comparison.check(
                     Code::Result,
-                    "/result",
+                    &at_result,
                     expected_items,
                     Some(items.as_ref().unwrap_or(&none)),
                 );
             }
-            return comparison.check(Code::Error, "/error", expected, Some(error));
+            comparison.check(Code::Error, &at_error, expected, Some(error))
         }
-        (Outcome::Result(_) | Outcome::Error { .. }, None) => return,
-        (Outcome::Result(result), Some(Expectation::Error { error, .. })) => {
-            Mismatch::new(Code::Error, "/error", "the handler returned, and should have thrown")
+        (Outcome::Result(result), Expectation::Error { error, .. }) => comparison.report(
+            Mismatch::new(Code::Error, at_error, "the handler returned, and should have thrown")
                 .between(Some(error.to_json()), None)
-                .with_detail(Some(format!("it returned {}", masked(operation, result))))
-        }
-        (Outcome::Error { error, stack, .. }, Some(Expectation::Result(_))) => {
-            Mismatch::new(Code::Error, "/error", "the handler threw, and should have returned")
+                .with_detail(Some(format!("it returned {}", masked(operation, result)))),
+        ),
+        (Outcome::Error { error, stack, .. }, Expectation::Result(_)) => comparison.report(
+            Mismatch::new(Code::Error, at_error, "the handler threw, and should have returned")
                 .between(None, Some(error.clone()))
-                .with_detail(stack.clone())
-        }
-        (Outcome::Unplain(unplain), _) => {
-            let code = if unplain.path.starts_with("/error") { Code::Error } else { Code::Result };
+                .with_detail(stack.clone()),
+        ),
+        _ => {}
+    }
+}
+
+/// Why a handler gave neither a result nor an error.
+fn breakdown(operation: &Operation, outcome: &Outcome) -> Option<Mismatch> {
+    Some(match outcome {
+        Outcome::Result(_) | Outcome::Error { .. } => return None,
+        Outcome::Unplain(unplain) => {
+            let root = unplain.path.split('/').find(|step| matches!(*step, "result" | "error"));
+            let code = if root == Some("error") { Code::Error } else { Code::Result };
             Mismatch::new(code, &unplain.path, format!("{} has no faithful JSON form", unplain.found))
         }
-        (Outcome::Crash(crash), _) => {
+        Outcome::Crash(crash) => {
             Mismatch::new(Code::Crash, "", &crash.message).with_detail(crash.stack.clone())
         }
-        (Outcome::Timeout { log }, _) => Mismatch::new(
-            Code::Timeout,
-            "",
-            format!("the handler did not finish within {} ms", operation.timeout_ms),
-        )
-        .with_detail(log.clone()),
-        (Outcome::Stopped, _) => Mismatch::new(
-            Code::Timeout,
-            "",
-            format!("stopped as a retry loop, after {EXTRA_REQUESTS} requests beyond the script"),
-        ),
-        (Outcome::MissingHandler, _) => crate::half::missing_handler(operation, None),
-    };
-    comparison.report(mismatch);
+        Outcome::Timeout { log } => {
+            let message = format!("the handler did not finish within {} ms", operation.timeout_ms);
+            Mismatch::new(Code::Timeout, "", message).with_detail(log.clone())
+        }
+        Outcome::Stopped => {
+            let message =
+                format!("stopped as a retry loop, after {EXTRA_REQUESTS} requests beyond the script");
+            Mismatch::new(Code::Timeout, "", message)
+        }
+        Outcome::MissingHandler => crate::half::missing_handler(&operation.handler, None),
+    })
 }
 
 fn masked(operation: &Operation, result: &Json) -> String {
     let mut result = result.clone();
-    crate::mask::Mask::of(&operation.config).value_at("/result", &mut result);
+    crate::mask::Mask::for_operation(operation).value_at("/result", &mut result);
     crate::text::shorten(&result.to_string(), 300).into_owned()
 }

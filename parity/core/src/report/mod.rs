@@ -142,6 +142,10 @@ pub enum Code {
     SecretLeak,
     Capability,
     Regression,
+    Wait,
+    Step,
+    Fake,
+    Unstable,
     Status,
     Frame,
     Schema,
@@ -157,6 +161,7 @@ impl Code {
         use Code::{Body, Error, Header, Method, Query, RequestCount, Result, Url};
         matches!(self, RequestCount | Method | Url | Query | Header | Body | Result | Error)
             || matches!(self, Code::Status | Code::Frame | Code::Schema | Code::Log)
+            || matches!(self, Code::Wait | Code::Step | Code::Fake)
             || matches!(self, Code::Exit | Code::File | Code::Generated)
     }
 }
@@ -284,7 +289,7 @@ impl Row {
             return;
         }
         let operation = self.index.map(|index| &fixtures.operations[index]);
-        let mask = Mask::of(&operation.unwrap_or(&fixtures.operations[0]).config);
+        let mask = Mask::for_operation(operation.unwrap_or(&fixtures.operations[0]));
         for mut mismatch in mismatches {
             mask.mismatch(&mut mismatch);
             if let Some(operation) = operation.filter(|_| self.mismatches.len() < LOCATED) {

@@ -91,7 +91,7 @@ impl Lab<'_> {
         let seed = self.seeds[hit.trial.seed].operation;
         let mut words =
             hit.trial.changes.iter().map(|change| change.words(seed)).collect::<Vec<_>>().join(", ");
-        Mask::of(&seed.config).text(&mut words);
+        Mask::for_operation(seed).text(&mut words);
         words
     }
 
@@ -121,7 +121,7 @@ impl Lab<'_> {
             .iter()
             .any(|own| own.place().starts_with("/replies"))
             .then(|| written::exchanges(operation));
-        exchanges.iter_mut().for_each(|own| Mask::of(&operation.config).value_at("", own));
+        exchanges.iter_mut().for_each(|own| Mask::for_operation(operation).value_at("", own));
         Finding {
             change: Some(self.words(hit)),
             environment: (!variables.is_empty())

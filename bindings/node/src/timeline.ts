@@ -1,0 +1,150 @@
+// One operation's virtual time: its timers, and the jumps that are made while its SDK only waits.
+
+import { call } from "./native.js";
+import { outside, type Run, within } from "./runs.js";
+import { clearTimeout, monotonicNanoseconds, setImmediate, setTimeout } from "./timers.js";
+
+/** Node's `Timeout`. Its real delay is put out of reach, and it is fired from here. */
+export interface Timer extends NodeJS.Timeout {
+  _idleTimeout: number;
+  _onTimeout: ((...args: unknown[]) => void) & { name: string };
+  _timerArgs?: unknown[];
+  _repeat: number | null;
+  _destroyed: boolean;
+}
+
+interface Pending {
+  readonly dueUs: number;
+  readonly run: Run;
+  readonly delay: number;
+}
+
+const NEVER_MS = 2 ** 31 - 1;
+/** After this many timers with no delay at one instant, each takes 1 ms, so that a loop of them ends. */
+const INSTANT_TIMERS = 100;
+/** The longest that work which never ends, such as a child process, holds back a timer. */
+const PATIENCE_MS = 2000;
+/** Work in native threads is unseen, so a long jump first needs a moment of real quiet. */
+const QUIET_SHARE = 1 / 5000;
+const LONGEST_QUIET_MS = 10;
+/** Resources that wait for something else, and do no work of their own. */
+const PASSIVE = /^(Timeout|Immediate|TCP(Socket|Server)Wrap|PipeWrap|TTYWrap)$/;
+
+const realMs = () => Number(monotonicNanoseconds()) / 1e6;
+const countWork = () => process.getActiveResourcesInfo().filter((kind) => !PASSIVE.test(kind)).length;
+
+export class Timeline {
+  nowUs = 0;
+  hasEnded = false;
+  /** Counts what the SDK has started. While it stays the same, the SDK only waits. */
+  stirs = 0;
+  /** Compression, hashing and compiling under way in other threads. */
+  work = 0;
+  readonly #pending = new Map<Timer, Pending>();
+  #othersWork = countWork();
+  #instantTimers = 0;
+  #movedAt = realMs();
+
+  constructor(
+    private readonly id: number,
+    private readonly startMs: number,
+    private readonly strike: () => void,
+  ) {
+    this.#look(null, -1, realMs());
+  }
+
+  /** Milliseconds since 1970. */
+  get date(): number {
+    return this.startMs + Math.floor(this.nowUs / 1000);
+  }
+
+  /** Takes over a timer that is being made. */
+  adopt(timer: Timer, run: Run, delay: number): void {
+    const { refresh } = timer;
+    timer.refresh = () => {
+      if (this.hasEnded) timer._idleTimeout = Math.max(1, delay);
+      else this.#schedule(timer, run, delay);
+      return refresh.call(timer);
+    };
+    this.#schedule(timer, run, delay);
+  }
+
+  /** Forgets the timers of a client that has crashed. */
+  drop(run: Run): void {
+    for (const [timer, pending] of this.#pending) if (pending.run === run) clearTimeout(timer);
+  }
+
+  /** The timers that are left go on in real time, so that a late request is still seen. */
+  end(): void {
+    this.hasEnded = true;
+    for (const [timer, { dueUs }] of this.#pending) {
+      if (timer._destroyed) continue;
+      timer._idleTimeout = Math.min(Math.max(1, (dueUs - this.nowUs) / 1000), NEVER_MS);
+      Object.getPrototypeOf(timer).refresh.call(timer);
+    }
+    this.#pending.clear();
+  }
+
+  #schedule(timer: Timer, run: Run, delay: number): void {
+    if (delay === 0) this.#instantTimers += 1;
+    const wait = delay === 0 && this.#instantTimers > INSTANT_TIMERS ? 1 : delay;
+    timer._idleTimeout = NEVER_MS;
+    // Timers that are due together fire in the order in which they were set.
+    this.#pending.delete(timer);
+    this.#pending.set(timer, { dueUs: this.nowUs + wait * 1000, run, delay });
+  }
+
+  #first(): [Timer, Pending] | undefined {
+    let first: [Timer, Pending] | undefined;
+    for (const entry of this.#pending) {
+      if (entry[0]._destroyed || !entry[0]._onTimeout) this.#pending.delete(entry[0]);
+      else if (!first || entry[1].dueUs < first[1].dueUs) first = entry;
+    }
+    return first;
+  }
+
+  /** After two turns of the event loop, the SDK has dealt with whatever its sockets held. */
+  #look(calm: number | null, stirs: number, quietSince: number, isUrgent = true): void {
+    const next = () => setImmediate(() => setImmediate(() => this.#decide(calm, stirs, quietSince)));
+    outside(() => (isUrgent ? next() : setTimeout(next, 1)));
+  }
+
+  #decide(calm: number | null, stirs: number, quietSince: number): void {
+    if (this.hasEnded) return;
+    const [first, now] = [this.#first(), realMs()];
+    const waitMs = first ? (first[1].dueUs - this.nowUs) / 1000 : Number.POSITIVE_INFINITY;
+    this.#othersWork = Math.min(this.#othersWork, countWork());
+    const isIdle = stirs === this.stirs && this.work === 0 && countWork() === this.#othersWork;
+    const since = isIdle ? quietSince : now;
+    const isQuiet = isIdle && now - since >= (first ? Math.min(waitMs * QUIET_SHARE, LONGEST_QUIET_MS) : 0);
+    const mayJump = isQuiet || now - this.#movedAt > Math.min(Math.max(waitMs, 100), PATIENCE_MS);
+    const jump = call("jump", [this.id, mayJump ? calm : null, first?.[1].dueUs ?? null]);
+    const isAtRest = mayJump && calm !== null && jump.calm === calm;
+    const hasMoved = jump.now_us > this.nowUs;
+    const fires = isAtRest && first !== undefined && first[1].dueUs <= jump.now_us;
+    this.nowUs = jump.now_us;
+    if (hasMoved) this.#instantTimers = 0;
+    if (hasMoved || fires || jump.calm !== calm) this.#movedAt = now;
+    // First, since a timer's callback may throw.
+    const acts = hasMoved || fires || jump.strikes;
+    this.#look(
+      acts ? null : jump.calm,
+      this.stirs,
+      acts ? now : since,
+      acts || (jump.calm !== null && calm !== jump.calm),
+    );
+    if (jump.strikes) this.strike();
+    else if (fires) this.#fire(...first);
+  }
+
+  #fire(timer: Timer, { run, delay }: Pending): void {
+    const callback = timer._onTimeout;
+    if (timer._repeat) this.#schedule(timer, run, Math.max(1, delay));
+    else {
+      clearTimeout(timer);
+      // It may be refreshed, as after firing for real.
+      timer._onTimeout = callback;
+    }
+    within(run, () => callback.apply(timer, timer._timerArgs ?? []));
+  }
+}

@@ -1,0 +1,64 @@
+// Runs a half with no test framework.
+
+import type { Fixtures } from "./fixtures.js";
+import { type Half, profileOf } from "./half.js";
+import { call, ParityError, type Verdict } from "./native.js";
+import { settle } from "./operation.js";
+import { plainAtOnce, Unplain } from "./plain.js";
+import { judgeOperation, loadSuite, ParityFailure } from "./suite.js";
+
+export interface OperationReport {
+  readonly operation: string;
+  readonly status: "pass" | "known" | "unsupported";
+  /** Each check that passed, named by the path at which it would have failed. */
+  readonly checks: readonly string[];
+  /** Why it is known or unsupported. */
+  readonly reason: string | null;
+}
+
+export interface Report {
+  readonly half: string;
+  readonly operations: readonly OperationReport[];
+}
+
+const IN_CODE = "<fixtures in code>";
+
+/**
+ * Runs every operation of a file, or of fixtures given as plain values. It rejects with a
+ * `ParityFailure` at the first that fails, and with a `ParityError` if the fixtures cannot be used.
+ */
+export async function verify<Client>(fixtures: string | URL | Fixtures, half: Half<Client>): Promise<Report> {
+  const isFile = typeof fixtures === "string" || fixtures instanceof URL;
+  const loaded = isFile ? loadSuite(half, fixtures) : loadSuite(half, IN_CODE, textOf(fixtures));
+  const operations: OperationReport[] = [];
+  for (const [index, { name, verdict: foregone }] of loaded.tests.entries()) {
+    const { status, rows } = upheld(foregone ?? (await judgeOperation(half, loaded, index)));
+    upheld(call("close", [loaded.suite, false]));
+    const checks = call("checks", [loaded.suite, index, rows[0] ?? null]);
+    operations.push(
+      Object.freeze({
+        operation: name,
+        status,
+        checks: Object.freeze(checks),
+        reason: rows[0]?.reason ?? null,
+      }),
+    );
+  }
+  await settle(loaded.settle_ms);
+  upheld(call("close", [loaded.suite, true]));
+  return Object.freeze({ half: profileOf(half).name, operations: Object.freeze(operations) });
+}
+
+function upheld(verdict: Verdict): Verdict & Pick<OperationReport, "status"> {
+  if (verdict.status === "fail") throw new ParityFailure(verdict);
+  return { ...verdict, status: verdict.status };
+}
+
+function textOf(fixtures: Fixtures): string {
+  try {
+    return plainAtOnce(fixtures);
+  } catch (error) {
+    if (!(error instanceof Unplain)) throw error;
+    throw new ParityError(`${IN_CODE}: ${error.found} at /${error.steps.join("/")} has no JSON form`);
+  }
+}

@@ -1,0 +1,84 @@
+"""Runs a half with no test framework."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from ._calls import call
+from ._half import Half
+from ._native import ParityError
+from ._operation import settle
+from ._plain import Unplain, text_at_once
+from ._suite import Verdict, judge_operation, load_suite
+
+if TYPE_CHECKING:
+    from .fixtures import Fixtures
+
+_IN_CODE = "<fixtures in code>"
+
+
+class OperationReport(NamedTuple):
+    operation: str
+    status: Literal["pass", "known", "unsupported"]
+    checks: tuple[str, ...]
+    """Each check that passed, named by the path at which it would have failed."""
+    reason: str | None
+    """Why it is known or unsupported."""
+
+
+class Report(NamedTuple):
+    half: str
+    operations: tuple[OperationReport, ...]
+
+
+class ParityFailure(AssertionError):
+    """An operation's failure, in the core's words."""
+
+    def __init__(
+        self, message: str, operation: str = "", mismatches: tuple[Mapping[str, Any], ...] = ()
+    ) -> None:
+        super().__init__(message)
+        self.operation = operation
+        self.mismatches = mismatches
+        """As in `parity run --format json`."""
+
+
+def verify(fixtures: str | os.PathLike[str] | Fixtures, half: Half[Any]) -> Report:
+    """Runs every operation of a file, or of fixtures given as plain values.
+
+    Raises:
+        ParityFailure: At the first operation that fails.
+        ParityError: If the fixtures cannot be used.
+    """
+    if isinstance(fixtures, str | os.PathLike):
+        loaded = load_suite(half, os.fspath(fixtures))
+    else:
+        loaded = load_suite(half, _IN_CODE, _text_of(fixtures))
+    operations = []
+    for index, test in enumerate(loaded["tests"]):
+        verdict = _upheld(judge_operation(half, loaded, index))
+        _upheld(call("close", [loaded["suite"], False]))
+        row = next(iter(verdict["rows"]), None)
+        checks = tuple(call("checks", [loaded["suite"], index, row]))
+        operations.append(OperationReport(test["name"], verdict["status"], checks, row and row["reason"]))
+    settle(loaded["settle_ms"])
+    _upheld(call("close", [loaded["suite"], True]))
+    return Report(half.name, tuple(operations))
+
+
+def _upheld(verdict: Verdict) -> Verdict:
+    for row in verdict["rows"]:
+        if row["status"] == "fail":
+            mismatches = tuple(map(MappingProxyType, row["mismatches"]))
+            raise ParityFailure(verdict["message"], row["operation"], mismatches)
+    return verdict
+
+
+def _text_of(fixtures: Fixtures) -> str:
+    try:
+        return text_at_once(fixtures)
+    except Unplain as unplain:
+        raise ParityError(f"{_IN_CODE}: {unplain.found} at {unplain.path} has no JSON form") from None

@@ -1,0 +1,137 @@
+//! The time of one run. Virtual time stands still until the half, whose SDK is waiting, asks for a jump.
+
+use parking_lot::Mutex;
+use serde::Serialize;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+use tokio::sync::watch;
+
+/// A client that waits where no hook sees it never asks for a jump. It gets its reply this much late.
+const UNSEEN_WAIT: Duration = Duration::from_secs(1);
+
+/// How often any connection has been woken. While it stays the same, the loopback has done nothing.
+static STIRS: AtomicU64 = AtomicU64::new(0);
+
+pub(crate) struct Timeline {
+    started: Instant,
+    /// Microseconds since the start; none in real time.
+    virtual_us: Option<watch::Sender<u64>>,
+    /// When each reply that is scripted to wait goes on.
+    parked: Mutex<Vec<u64>>,
+    /// When the step under way is to be interrupted.
+    alarm: Mutex<Option<u64>>,
+    /// Waits of the loopback's own, in real time, during which virtual time must not move.
+    busy: AtomicUsize,
+    pub hold: watch::Sender<Hold>,
+}
+
+/// How far the interruption of a step has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hold {
+    Open,
+    /// Its moment has come, and the half will hear of it once its SDK is waiting.
+    Due,
+    /// The client has this long to hang up, before its reply goes on.
+    Cancelled(Duration),
+    Crashed,
+}
+
+/// The answer to a half that would like time to pass.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Jump {
+    /// To be shown with the next request, if the SDK is still waiting then. None while the loopback is busy.
+    pub calm: Option<u64>,
+    pub now_us: u64,
+    /// Whether the step must be interrupted now.
+    pub strikes: bool,
+}
+
+struct Undo<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for Undo<F> {
+    fn drop(&mut self) {
+        self.0()
+    }
+}
+
+/// Counts each time that a connection is woken.
+pub(crate) async fn stirring(work: impl Future<Output = ()>) {
+    let mut work = pin!(work);
+    poll_fn(|context| {
+        STIRS.fetch_add(1, SeqCst);
+        work.as_mut().poll(context)
+    })
+    .await
+}
+
+impl Timeline {
+    pub fn new(is_virtual: bool) -> Timeline {
+        Timeline {
+            started: Instant::now(),
+            virtual_us: is_virtual.then(|| watch::Sender::new(0)),
+            parked: Mutex::default(),
+            alarm: Mutex::default(),
+            busy: AtomicUsize::new(0),
+            hold: watch::Sender::new(Hold::Open),
+        }
+    }
+
+    pub fn is_virtual(&self) -> bool {
+        self.virtual_us.is_some()
+    }
+
+    pub fn now_us(&self) -> u64 {
+        self.virtual_us
+            .as_ref()
+            .map_or_else(|| self.started.elapsed().as_micros() as u64, |now| *now.borrow())
+    }
+
+    pub fn begin_step(&self, alarm_ms: Option<u64>) {
+        *self.alarm.lock() = alarm_ms.map(|time| self.now_us() + time * 1000);
+        self.hold.send_replace(Hold::Open);
+    }
+
+    /// A wait that the script asks for.
+    pub async fn sleep(&self, time: Duration) {
+        let Some(now) = &self.virtual_us else { return tokio::time::sleep(time).await };
+        let due = self.now_us() + time.as_micros() as u64;
+        self.parked.lock().push(due);
+        let _unpark = Undo(|| {
+            let mut parked = self.parked.lock();
+            _ = parked.iter().position(|own| *own == due).map(|index| parked.swap_remove(index));
+        });
+        _ = tokio::time::timeout(time + UNSEEN_WAIT, now.subscribe().wait_for(|now| *now >= due)).await;
+        self.move_to(due);
+    }
+
+    /// Keeps virtual time still until the result is dropped.
+    pub fn work(&self) -> impl Sized + use<'_> {
+        self.busy.fetch_add(1, SeqCst);
+        Undo(|| _ = self.busy.fetch_sub(1, SeqCst))
+    }
+
+    /// Moves on to `until_us`, or to the first thing that is due before it, if nothing has stirred since
+    /// the answer that held `calm`. The half has made sure in between that its SDK had nothing to read.
+    pub fn jump(&self, calm: Option<u64>, until_us: Option<u64>) -> Jump {
+        let stirs = (crate::catch_up() && self.busy.load(SeqCst) == 0).then(|| STIRS.load(SeqCst));
+        let mut strikes = false;
+        if stirs.is_some() && stirs == calm {
+            strikes = *self.hold.borrow() == Hold::Due;
+            let mut alarm = self.alarm.lock();
+            let next = self.parked.lock().iter().copied().chain(*alarm).chain(until_us).min();
+            if let Some(next) = next.filter(|_| !strikes) {
+                self.move_to(next);
+                strikes = alarm.take_if(|alarm| *alarm <= next).is_some();
+            }
+        }
+        Jump { calm: stirs, now_us: self.now_us(), strikes }
+    }
+
+    fn move_to(&self, time: u64) {
+        if let Some(now) = &self.virtual_us {
+            now.send_if_modified(|now| std::mem::replace(now, time.max(*now)) < time);
+        }
+    }
+}
