@@ -4,6 +4,7 @@ import json
 
 import pytest
 from support import ROOT
+from test_docs import blocks
 
 from behaviour.stage import judged
 
@@ -16,6 +17,11 @@ CONTRACTS = [
     {"contract": "stable_error_code", "code": "not_found"},
     {"contract": "no_secret_leak", "secrets": ["api_key"]},
 ]
+HEADERS = {"authorization": "canary-1234", "content-type": "application/json"}
+TOP_LEVEL = {
+    "config": {"base_url": "http://shop.test", "api_key": "canary-1234", "flaw": "none"},
+    "ignore_headers": ["idempotency-key"],
+}
 COUNT = ("request_count", "/requests")
 # By flaw: the one operation that fails, and its first mismatch.
 FLAWS = {
@@ -35,8 +41,7 @@ FLAWS = {
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    headers = {"authorization": "canary-1234", "content-type": "application/json"}
-    wire = {"method": "POST", "path": "/orders", "headers": headers, "body": {"item": "lamp"}}
+    wire = {"method": "POST", "path": "/orders", "headers": HEADERS, "body": {"item": "lamp"}}
     order = {
         "name": "order",
         "input": {"item": "lamp"},
@@ -45,9 +50,8 @@ def report(tmp_path_factory):
         "contracts": CONTRACTS,
         "cases": {flaw: {"config": {"flaw": flaw}} for flaw in FLAWS},
     }
-    config = {"base_url": "https://shop.test", "api_key": "canary-1234"}
     folder = tmp_path_factory.mktemp("contracts")
-    return judged(folder, "shop", [order], halves=HALVES, config=config, ignore_headers=["idempotency-key"])
+    return judged(folder, "shop", [order], halves=HALVES, **TOP_LEVEL)
 
 
 @pytest.mark.parametrize("half", HALVES)
@@ -64,3 +68,9 @@ def test_every_contract_has_its_flaw():
     contracts = schema["definitions"]["contract"]["properties"]["contract"]["enum"]
     failed = [each[0] for each in FLAWS.values() if each]
     assert [name for name in contracts if not any(each.startswith(name) for each in failed)] == []
+
+
+def test_the_examples_of_the_manual_pass(tmp_path):
+    operations = [json.loads(each) for page in ("time", "secrets", "contracts") for each in blocks(f"docs/{page}.md", "json")]
+    report = judged(tmp_path, "shop", operations, halves=HALVES, header_sets={"json": HEADERS}, **TOP_LEVEL)
+    assert (report["summary"]["pass"], report.failures()) == (30, [])

@@ -4,6 +4,8 @@ import re
 
 from support import ROOT
 
+TSC = [ROOT / "node_modules/.bin/tsc", "--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext"]
+TSC += ["--types", "node", "--typeRoots", ROOT / "node_modules/@types"]
 TYPESCRIPT = """
     import nodeTest from "node:test";
     import { test } from "vitest";
@@ -79,9 +81,7 @@ def assert_refuses_the_wrong_lines(file, checked):
 
 def test_typescript(project):
     file = project.write("half.mts", TYPESCRIPT)
-    flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node"]
-    flags += ["--typeRoots", ROOT / "node_modules/@types"]
-    assert_refuses_the_wrong_lines(file, project.run(ROOT / "node_modules/.bin/tsc", *flags, file.name))
+    assert_refuses_the_wrong_lines(file, project.run(*TSC, file.name))
 
 
 def test_python(project):

@@ -250,6 +250,8 @@ export interface Step {
   readonly response?: unknown;
   /** The one request is read, then the connection is reset. */
   readonly transport?: "error";
+  /** The status of that reply, in place of 200. */
+  readonly response_status?: number;
   /** This step's requests and their replies, in order. */
   readonly exchanges?: ReadonlyArray<Exchange>;
   /** What the handler must return or throw. */

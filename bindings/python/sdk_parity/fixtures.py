@@ -198,6 +198,7 @@ Step = TypedDict(
         "input": object,
         "response": object,
         "transport": Literal["error"],
+        "response_status": int,
         "exchanges": Sequence["Exchange"],
         "expect": "Expect",
         "new_client": bool,

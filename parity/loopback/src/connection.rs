@@ -149,8 +149,9 @@ impl Connection<'_> {
 
     fn outbox<'a, S>(&'a mut self, stream: &'a mut S, run: &'a Run) -> Outbox<'a, S> {
         let paced = run.addressing == Addressing::Steered { paced: true };
+        let awaits_rest = run.timeline.is_virtual();
         let consumed = paced.then(|| self.link.consumed.subscribe());
-        Outbox { stream, inbox: &mut self.inbox, written: &mut self.written, consumed, run }
+        Outbox { stream, inbox: &mut self.inbox, written: &mut self.written, consumed, awaits_rest, run }
     }
 
     fn mark_heard(&mut self) {

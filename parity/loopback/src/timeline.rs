@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::watch;
 
 /// A client that waits where no hook sees it never asks for a jump. It gets its reply this much late.
-const UNSEEN_WAIT: Duration = Duration::from_secs(1);
+pub(crate) const UNSEEN_WAIT: Duration = Duration::from_secs(1);
 
 /// How often any connection has been woken. While it stays the same, the loopback has done nothing.
 static STIRS: AtomicU64 = AtomicU64::new(0);
@@ -24,6 +24,8 @@ pub(crate) struct Timeline {
     alarm: Mutex<Option<u64>>,
     /// Waits of the loopback's own, in real time, during which virtual time must not move.
     busy: AtomicUsize,
+    /// Has a receiver for each reply that goes on once the SDK has read what it has been sent so far.
+    rest: watch::Sender<()>,
     pub hold: watch::Sender<Hold>,
 }
 
@@ -74,6 +76,7 @@ impl Timeline {
             parked: Mutex::default(),
             alarm: Mutex::default(),
             busy: AtomicUsize::new(0),
+            rest: watch::Sender::new(()),
             hold: watch::Sender::new(Hold::Open),
         }
     }
@@ -106,6 +109,11 @@ impl Timeline {
         self.move_to(due);
     }
 
+    /// Waits until the SDK is waiting too.
+    pub async fn rest(&self) {
+        _ = self.rest.subscribe().changed().await;
+    }
+
     /// Keeps virtual time still until the result is dropped.
     pub fn work(&self) -> impl Sized + use<'_> {
         self.busy.fetch_add(1, SeqCst);
@@ -117,7 +125,9 @@ impl Timeline {
     pub fn jump(&self, calm: Option<u64>, until_us: Option<u64>) -> Jump {
         let stirs = (crate::catch_up() && self.busy.load(SeqCst) == 0).then(|| STIRS.load(SeqCst));
         let mut strikes = false;
-        if stirs.is_some() && stirs == calm {
+        let is_at_rest = stirs.is_some() && stirs == calm;
+        // With no receiver, nothing is sent.
+        if is_at_rest && self.rest.send(()).is_err() {
             strikes = *self.hold.borrow() == Hold::Due;
             let mut alarm = self.alarm.lock();
             let next = self.parked.lock().iter().copied().chain(*alarm).chain(until_us).min();

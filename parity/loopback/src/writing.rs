@@ -3,7 +3,7 @@
 use crate::connection::Stream;
 use crate::reading::Inbox;
 use crate::run::Run;
-use crate::timeline::Hold;
+use crate::timeline::{Hold, UNSEEN_WAIT};
 use sdk_parity_core::bytes::Bytes;
 use sdk_parity_core::fixture::{AFTER_SEND, Chunk, Fault, MID_REPLY};
 use sdk_parity_core::script::{Payload, Response};
@@ -35,6 +35,8 @@ pub(crate) struct Outbox<'a, S> {
     /// Bytes written on this connection so far.
     pub written: &'a mut u64,
     pub consumed: Option<watch::Receiver<u64>>,
+    /// Whether a virtual clock tells when the client has read all that it can.
+    pub awaits_rest: bool,
     pub run: &'a Run,
 }
 
@@ -136,7 +138,15 @@ impl<S: Stream> Outbox<'_, S> {
 
     /// Waits until the client has dealt with all that was written, or else for `guess`.
     async fn let_client_read(&mut self, guess: Duration) -> Result<(), Gone> {
-        let (written, _work) = (*self.written, self.run.timeline.work());
+        let (written, timeline) = (*self.written, &self.run.timeline);
+        if self.consumed.is_none() && self.awaits_rest {
+            tokio::select! {
+                () = self.inbox.closed(self.stream) => return Err(Gone),
+                waited = tokio::time::timeout(UNSEEN_WAIT, timeline.rest()) => self.awaits_rest = waited.is_ok(),
+            }
+            return Ok(());
+        }
+        let _work = timeline.work();
         let Some(consumed) = &mut self.consumed else { return self.wait(guess).await };
         let caught_up = tokio::select! {
             () = self.inbox.closed(self.stream) => return Err(Gone),

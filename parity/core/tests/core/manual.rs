@@ -7,6 +7,8 @@ use sdk_parity_core::judge::headers::CLIENT_DEFAULTS;
 use sdk_parity_core::limits::*;
 
 const FIXTURES: &str = include_str!("../../../../docs/fixtures.md");
+/// The pages with keys of their own. The tests of the halves run their examples.
+const FURTHER: [&str; 2] = [include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/contracts.md")];
 const TRANSPORT: &str = include_str!("../../../../docs/transport.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
 
@@ -29,7 +31,7 @@ fn every_key_and_default_header_is_documented() {
     for shape in shapes::ALL.iter().chain(&[&shapes::MATCHER, &shapes::INPUT_FILE]) {
         for key in shape.fields.iter().map(|field| field.key) {
             let is_named =
-                [format!("`{key}`"), format!("`{{\"{key}\"")].iter().any(|text| FIXTURES.contains(text));
+                [format!("`{key}`"), format!("`{{\"{key}\"")].iter().any(|text| [FIXTURES].iter().chain(&FURTHER).any(|page| page.contains(text)));
             assert!(is_named, "`{key}` of {}", shape.title);
         }
     }
@@ -41,12 +43,13 @@ fn every_key_and_default_header_is_documented() {
 
 #[test]
 fn the_stated_limits_are_the_real_ones() {
-    let stated = LIMITS.replace(",0", "0").replace(",6", "6");
+    let stated = LIMITS.replace(",0", "0").replace(",6", "6").replace(",5", "5");
     for (what, limit) in [
         ("is read", mebibytes(FILE_BYTES)),
         ("nesting of JSON", format!("{NESTING} levels")),
         ("in one operation", EXCHANGES.to_string()),
         ("`$$regex`", mebibytes(REGEX_BYTES)),
+        ("`advance_ms`", format!("{} days", ADVANCE_MS / 86_400_000)),
         ("settling time", format!("{WAIT_MS} ms")),
         ("line and headers", format!("{} KiB", HEAD_BYTES / 1024)),
         ("in one request", HEADERS.to_string()),
