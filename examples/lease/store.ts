@@ -38,8 +38,14 @@ export class LeaseStore {
       throw new Refusal("changed_command");
     if (!entry) {
       if (!this.ports.allows(command.tenant, command.resource)) throw new Refusal("denied");
-      if (entries.some((each) => each.resource === command.resource && isLive(each))) throw new Refusal("held");
-      entry = { ...command, id: this.ports.newId(), expiresAt: Date.now() + command.ttl_ms, isReleased: false };
+      if (entries.some((each) => each.resource === command.resource && isLive(each)))
+        throw new Refusal("held");
+      entry = {
+        ...command,
+        id: this.ports.newId(),
+        expiresAt: Date.now() + command.ttl_ms,
+        isReleased: false,
+      };
       this.ports.disk.entries = [...entries, entry];
       this.ports.written();
     }

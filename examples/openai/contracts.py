@@ -10,5 +10,8 @@ half, async_half = (
         error=each.error,
         unsupported=unsupported,
     )
-    for each, unsupported in [(whole.half, {"cancel": "the sync client cannot be cancelled"}), (whole.async_half, {})]
+    for each, unsupported in [
+        (whole.half, {"cancel": "the sync client cannot be cancelled"}),
+        (whole.async_half, {}),
+    ]
 )

@@ -71,6 +71,10 @@ def test_every_contract_has_its_flaw():
 
 
 def test_the_examples_of_the_manual_pass(tmp_path):
-    operations = [json.loads(each) for page in ("time", "secrets", "contracts") for each in blocks(f"docs/{page}.md", "json")]
+    operations = [
+        json.loads(each)
+        for page in ("time", "secrets", "contracts")
+        for each in blocks(f"docs/{page}.md", "json")
+    ]
     report = judged(tmp_path, "shop", operations, halves=HALVES, header_sets={"json": HEADERS}, **TOP_LEVEL)
     assert (report["summary"]["pass"], report.failures()) == (30, [])

@@ -11,8 +11,14 @@ HALVES = ["typescript", "python"]
 # By the operations that must notice: a line of each store, and what it is changed to.
 FLAWS = {
     "expiry": [("Date.now() < entry", "Date.now() <= entry"), ("utc) < self", "utc) <= self")],
-    "changed_command": [(" || entry.ttl_ms !== command.ttl_ms", ""), ("(resource, ttl_ms):", "(resource, entry.ttl_ms):")],
-    "other_tenant": [("if (entry.tenant !== tenant)", "if (false)"), ("if entry.tenant != tenant", "if False")],
+    "changed_command": [
+        (" || entry.ttl_ms !== command.ttl_ms", ""),
+        ("(resource, ttl_ms):", "(resource, entry.ttl_ms):"),
+    ],
+    "other_tenant": [
+        ("if (entry.tenant !== tenant)", "if (false)"),
+        ("if entry.tenant != tenant", "if False"),
+    ],
     "crash_between_write_and_acknowledgement": [
         ("      this.ports.disk.entries =", "      this.ports.written();\n      this.ports.disk.entries ="),
         ("            entry = self.disk[", "            self.written()\n            entry = self.disk["),

@@ -34,7 +34,9 @@ RUNS = {
 }
 
 
-@pytest.fixture(scope="module", params=[("node", "verifying.mjs"), ("python", "verifying.py")], ids=lambda each: each[0])
+@pytest.fixture(
+    scope="module", params=[("node", "verifying.mjs"), ("python", "verifying.py")], ids=lambda each: each[0]
+)
 def answers(request, tmp_path_factory):
     project = sample_project(tmp_path_factory.mktemp("verify"))
     project.fixtures(*GREEN)
@@ -56,7 +58,11 @@ def test_the_first_violation_raises_and_ends_the_run(answers):
     red, late, unusable = (answers[name] for name in ("red", "late", "unusable"))
     assert (red["name"], red["operation"], red["codes"]) == ("ParityFailure", "second", ["result"])
     assert red["ran"] == ["first", "second"] and "expected 2" in red["message"]
-    assert (late["name"], late["operation"], late["codes"]) == ("ParityFailure", "straggles", ["late_request"])
+    assert (late["name"], late["operation"], late["codes"]) == (
+        "ParityFailure",
+        "straggles",
+        ["late_request"],
+    )
     assert unusable["name"] == "ParityError" and "did you mean `expect`" in unusable["message"]
 
 
@@ -68,13 +74,22 @@ def test_the_first_violation_raises_and_ends_the_run(answers):
     ],
     ids=["typescript", "python"],
 )
-def test_the_manuals_example_runs_and_its_types_refuse_slips(project, language, file, program, checker, wrong):
+def test_the_manuals_example_runs_and_its_types_refuse_slips(
+    project, language, file, program, checker, wrong
+):
     (source,) = blocks("docs/verify.md", language)
     project.write(file, source)
     assert project.run(*program, file).stdout == "/requests /result\n"
-    slips = [{}, {"name": "a", "expcet": {}}, {"name": "a", "steps": [{"advance_ms": "1"}]}, {"name": "a", "contracts": ["nap"]}]
+    slips = [
+        {},
+        {"name": "a", "expcet": {}},
+        {"name": "a", "steps": [{"advance_ms": "1"}]},
+        {"name": "a", "contracts": ["nap"]},
+    ]
     lines = [wrong.format(json.dumps({"version": 2, "operations": [slip]})) for slip in slips]
-    assert_refuses_the_wrong_lines(project.write(file, source + "\n".join(lines)), project.run(*checker, file))
+    assert_refuses_the_wrong_lines(
+        project.write(file, source + "\n".join(lines)), project.run(*checker, file)
+    )
 
 
 def test_the_types_are_those_of_the_schema():

@@ -11,7 +11,11 @@ for (const fixtures of await json(process.stdin)) {
     if (input === "late") setTimeout(() => fetch(`${base}/a`), 20);
     return input === "get" ? (await fetch(`${base}/a`)).json() : input;
   };
-  const half = defineHalf({ client: (config) => config.base_url, handlers: { act }, unsupported: { fakes: "none" } });
+  const half = defineHalf({
+    client: (config) => config.base_url,
+    handlers: { act },
+    unsupported: { fakes: "none" },
+  });
   try {
     const report = await verify(fixtures, half);
     const parts = [report, report.operations, report.operations[0], report.operations[0].checks];

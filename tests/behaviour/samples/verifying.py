@@ -25,5 +25,14 @@ for fixtures in json.load(sys.stdin):
         answers.append({"report": report.operations, "frozen": isinstance(hash(report), int)})
     except (ParityError, ParityFailure) as error:
         codes = [each["code"] for each in getattr(error, "mismatches", ())]
-        answers.append({"name": type(error).__name__, "message": str(error), "codes": codes, "ran": ran, **vars(error), "mismatches": None})
+        answers.append(
+            {
+                "name": type(error).__name__,
+                "message": str(error),
+                "codes": codes,
+                "ran": ran,
+                **vars(error),
+                "mismatches": None,
+            }
+        )
 print(json.dumps(answers))

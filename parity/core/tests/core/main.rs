@@ -1,5 +1,6 @@
 //! The core's tests, as one binary so that they link once.
 
+mod behaviour;
 mod bodies;
 mod capabilities;
 mod known;

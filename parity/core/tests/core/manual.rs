@@ -8,7 +8,8 @@ use sdk_parity_core::limits::*;
 
 const FIXTURES: &str = include_str!("../../../../docs/fixtures.md");
 /// The pages with keys of their own. The tests of the halves run their examples.
-const FURTHER: [&str; 2] = [include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/contracts.md")];
+const FURTHER: [&str; 2] =
+    [include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/contracts.md")];
 const TRANSPORT: &str = include_str!("../../../../docs/transport.md");
 const LIMITS: &str = include_str!("../../../../docs/limits.md");
 
@@ -30,8 +31,9 @@ fn every_example_loads_and_can_be_judged() {
 fn every_key_and_default_header_is_documented() {
     for shape in shapes::ALL.iter().chain(&[&shapes::MATCHER, &shapes::INPUT_FILE]) {
         for key in shape.fields.iter().map(|field| field.key) {
-            let is_named =
-                [format!("`{key}`"), format!("`{{\"{key}\"")].iter().any(|text| [FIXTURES].iter().chain(&FURTHER).any(|page| page.contains(text)));
+            let is_named = [format!("`{key}`"), format!("`{{\"{key}\"")]
+                .iter()
+                .any(|text| [FIXTURES].iter().chain(&FURTHER).any(|page| page.contains(text)));
             assert!(is_named, "`{key}` of {}", shape.title);
         }
     }
