@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from support import ROOT
+from support import ROOT, Report, run
 from test_docs import blocks
 
 HALVES = ["typescript", "python"]
@@ -28,12 +28,17 @@ FLAWS = {
 
 @pytest.fixture
 def lease(project):
-    shutil.copytree(ROOT / "examples/lease", project.folder, dirs_exist_ok=True)
+    shutil.copytree(
+        ROOT / "examples/lease",
+        project.folder,
+        ignore=shutil.ignore_patterns("node_modules"),
+        dirs_exist_ok=True,
+    )
     return project
 
 
-def test_both_stores_hold_and_repeat_themselves(lease):
-    report = lease.report("run", "--repeat", "5")
+def test_both_stores_hold_and_repeat_themselves():
+    report = Report(run("parity", "run", "--repeat=5", "--format=json", cwd=ROOT / "examples/lease"))
     assert report["summary"]["pass"] == report["summary"]["total"] == 12
 
 
