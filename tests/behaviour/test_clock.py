@@ -5,6 +5,7 @@ import json
 
 import pytest
 from halves.ways import NODE_RUNNERS, run_half
+from support import CONFIG
 from transport.rig import CLIENTS, SCHEMES
 
 from behaviour.stage import ANY, CLOCK, assert_table, get, judged, sample_project
@@ -46,7 +47,7 @@ TABLE = [
     wait("sleep", 0),
     wait("advance", 400 * 24 * HOUR),
     wait("async_sleep", 5),
-    (clocked("dates", "dates", result=[CLOCK] * 3), []),
+    (clocked("dates", "dates", result=[CLOCK] * 5), []),
     (clocked("ids", "ids", result=["id_1", "lease_1", "id_2"]), []),
     (polls("waits", [0, 30_000, 500], [0, 30_000, {"$$range": [400, 600]}]), []),
     (polls("too_soon", [0, 29_999], [0, 30_000]), too(1)),
@@ -101,6 +102,37 @@ def test_a_test_runner_keeps_real_time_beside_an_operations_virtual_time(tmp_pat
         row[0]["name"]: row[1] for row in TABLE
     }, verdicts.output
     assert verdicts.passed("draw")
+
+
+CONCURRENTLY = {
+    "node together.mjs": """
+        import { verify } from "sdk-parity";
+        import half from "./timing.mjs";
+        const own = (handler) => ({ ...half, handlers: { [handler]: half.handlers[handler] } });
+        const runs = JSON.parse(process.argv[2]).map((each) => verify(each, own(each.operations[0].handler)));
+        console.log((await Promise.all(runs)).length);
+    """,
+    "python together.py": """
+        import json, sys
+        from concurrent.futures import ThreadPoolExecutor
+        from sdk_parity import Half, verify
+        from timing import half
+        own = lambda handler: Half(half.client, {handler: half.handlers[handler]})
+        check = lambda each: verify(each, own(each["operations"][0]["handler"]))
+        print(len(list(ThreadPoolExecutor(8).map(check, json.loads(sys.argv[1])))))
+    """,
+}
+
+
+@pytest.mark.parametrize("command", CONCURRENTLY)
+def test_operations_at_the_same_time_keep_their_own_time(tmp_path, command):
+    operations = [wait("async_sleep", ms)[0] for ms in (5, HOUR)] + [is_real("real")[0]] * 2
+    operations += [polls("polls", [ms] * 5, [ms] * 5) for ms in (7, HOUR)]
+    project = sample_project(tmp_path)
+    project.write(command.split()[1], CONCURRENTLY[command])
+    fixtures = [{"version": 2, "config": CONFIG, "operations": [each]} for each in operations]
+    done = project.run(*command.split(), json.dumps(fixtures))
+    assert done.stdout == "6\n", done.stderr
 
 
 @pytest.fixture(scope="module")

@@ -56,3 +56,9 @@ def test_each_flaw_is_red_in_its_own_operation(lease):
 def test_the_examples_of_the_manual_pass(lease):
     lease.fixtures(*map(json.loads, blocks("docs/scenarios.md", "json")))
     assert lease.report("run")["summary"]["pass"] == 4
+
+
+def test_stubs_names_a_handler_that_only_a_later_step_calls(lease):
+    lease.write("half.py", (lease.folder / "half.py").read_text().replace('"release":', '"other":'))
+    printed = lease.parity("stubs", "--half", "python").stdout
+    assert "lacks 1 handler" in printed and '"release"' in printed

@@ -63,7 +63,7 @@ TABLE = [
     (
         scenario(
             "cancelled_by_time",
-            call("get", get(reply={"body": 1, "delay_ms": 9000}), cancel={"after_ms": 8000}),
+            call("get", get(reply={"body": 1, "delay_ms": 8050}), cancel={"after_ms": 8000}),
         ),
         [],
     ),
@@ -80,6 +80,13 @@ TABLE = [
         [],
     ),
     (scenario("deaf", call("deaf_get", get(), cancel="after_send")), [("error", "/steps/0/error")]),
+    (
+        scenario(
+            "deaf_until_it_fails",
+            call("deaf_get", get(reply={"fault": "reset", "delay_ms": 9000}), cancel="after_send"),
+        ),
+        [("step", "/steps/0/cancel")],
+    ),
     (scenario("over_too_soon", call("get", get(), cancel={"after_ms": 1})), [("step", "/steps/0/cancel")]),
     (scenario("crash_before_send", call("stubborn_get", crash="before_send"), *RECOVER), []),
     (scenario("crash_after_send", call("stubborn_get", get(), crash="after_send"), *RECOVER), []),

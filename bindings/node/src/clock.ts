@@ -8,7 +8,6 @@ import { webcrypto } from "node:crypto";
 import { syncBuiltinESMExports } from "node:module";
 import timers from "node:timers";
 import timerPromises from "node:timers/promises";
-import zlib from "node:zlib";
 import { hookInto } from "./patching.js";
 import { tracedRun } from "./runs.js";
 import type { Timeline, Timer } from "./timeline.js";
@@ -137,14 +136,18 @@ function followWork(): void {
   promising(Object.getPrototypeOf(webcrypto.subtle), subtle);
   // undici compiles its HTTP parser for the first request, in the main context also under Jest.
   promising(require("node:vm").runInThisContext("globalThis.WebAssembly") ?? {}, ["compile", "instantiate"]);
-  hookInto(Object.getPrototypeOf(Object.getPrototypeOf(zlib.Gzip.prototype)), "_transform", (real, args) => {
-    const [end, done] = [begin(), args[2] as (...results: unknown[]) => void];
-    if (end) {
-      args[2] = (...results: unknown[]) => {
-        end();
-        done(...results);
-      };
-    }
-    return real();
-  });
+  hookInto(
+    Object.getPrototypeOf(Object.getPrototypeOf(require("node:zlib").Gzip.prototype)),
+    "_transform",
+    (real, args) => {
+      const [end, done] = [begin(), args[2] as (...results: unknown[]) => void];
+      if (end) {
+        args[2] = (...results: unknown[]) => {
+          end();
+          done(...results);
+        };
+      }
+      return real();
+    },
+  );
 }

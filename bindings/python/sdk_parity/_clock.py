@@ -27,7 +27,10 @@ def install() -> None:
         hooks[getattr(time, name)] = functools.partial(_read, name == "time", False)
         hooks[getattr(time, f"{name}_ns")] = functools.partial(_read, name == "time", True)
     hooks |= dict.fromkeys([time.gmtime, time.localtime, time.ctime], _convert)
-    hook_everywhere(hooks)
+    # Each `datetime.now` that something has kept, as a `default_factory` for one, is an object of its own.
+    methods = [each for each in gc.get_referrers(datetime.datetime, datetime.date) if type(each) is type(len)]
+    kept = [(each, _look_up_again) for each in methods if each.__name__ in ("now", "utcnow", "today")]
+    hook_everywhere([*hooks.items(), *kept])
     _hook_date(datetime.datetime, "now", lambda cls, now, tz=None: cls.fromtimestamp(now, tz))
     _hook_date(datetime.datetime, "utcnow", _utc_now)
     _hook_date(datetime.date, "today", lambda cls, now: cls.fromtimestamp(now))
@@ -52,6 +55,10 @@ def _convert(real: Callable[..., object], seconds: float | None = None) -> objec
 
 def _strftime(real: Callable[..., str], form: str, *moment: object) -> str:
     return real(form, time.localtime()) if not moment and Timeline.current() else real(form, *moment)
+
+
+def _look_up_again(method: Any, *args: Any, **kwargs: Any) -> object:
+    return getattr(method.__self__, method.__name__)(*args, **kwargs)
 
 
 def _utc_now(cls: type[datetime.datetime], now: float) -> datetime.datetime:

@@ -4,7 +4,7 @@ import functools
 import gc
 import sys
 from collections.abc import Callable
-from types import FunctionType
+from types import CellType, FunctionType
 from typing import Any
 
 
@@ -35,15 +35,17 @@ class _Hooked:
         return getattr(object.__getattribute__(self, "_real"), name)
 
 
-def hook_everywhere(hooks: dict[Callable[..., Any], Callable[..., Any]]) -> None:
-    """The same for built-in functions, wherever a module, class, dict or default argument has kept them."""
-    hooked = {id(real): _Hooked(real, hook) for real, hook in hooks.items()}
-    holders = gc.get_referrers(*hooks)
+def hook_everywhere(hooks: list[tuple[Callable[..., Any], Callable[..., Any]]]) -> None:
+    """The same for built-in functions, wherever a module, class, closure or default has kept them."""
+    hooked = {id(real): _Hooked(real, hook) for real, hook in hooks}
+    holders = gc.get_referrers(*(real for real, _ in hooks))
     for holder in holders:
         if type(holder) is dict:
             holder.update(
                 {key: hooked[id(value)] for key, value in list(holder.items()) if id(value) in hooked}
             )
+        elif type(holder) is CellType:
+            holder.cell_contents = hooked[id(holder.cell_contents)]
     tuples = [holder for holder in holders if type(holder) is tuple]
     for holder in gc.get_referrers(*tuples) if tuples else ():
         if type(holder) is FunctionType and holder.__defaults__:

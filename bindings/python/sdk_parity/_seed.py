@@ -30,7 +30,7 @@ def seeded(run: Run, seed: int) -> Iterator[None]:
 @functools.cache
 def _install() -> None:
     # `uuid`, `secrets` and `SystemRandom` all draw from this.
-    hook_everywhere({os.urandom: _urandom})
+    hook_everywhere([(os.urandom, _urandom)])
     hook_into(random.Random, "seed", _seed)
 
 

@@ -44,6 +44,8 @@ pub struct Stage {
     pub calls: Map<Vec<Json>>,
     /// For each step that threw, the stack.
     pub stacks: BTreeMap<usize, String>,
+    /// For each step that was interrupted, how many milliseconds it went on.
+    pub overruns: BTreeMap<usize, u64>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

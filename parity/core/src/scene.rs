@@ -17,7 +17,7 @@ pub struct Scene {
     endings: Vec<Json>,
     /// How often the step under way has reached the boundary that it names.
     reached: u64,
-    struck: bool,
+    struck_at_us: Option<u64>,
     ids: Map<u64>,
     stage: Stage,
 }
@@ -48,7 +48,7 @@ impl Scene {
 
     /// The next step; none after the last, or if its input needs a value that nothing has captured.
     pub(crate) fn begin(&mut self, captures: &Map<Json>) -> Option<Cue> {
-        (self.reached, self.struck) = (0, false);
+        (self.reached, self.struck_at_us) = (0, None);
         let call = match self.steps.get(self.endings.len())? {
             Step::Advance(time) => return Some(Cue { advance_ms: *time, ..Cue::default() }),
             Step::Call(call) => call,
@@ -72,9 +72,13 @@ impl Scene {
     }
 
     /// Notes how the step under way ended, and binds what its expectation captures.
-    pub(crate) fn end(&mut self, outcome: Outcome, half: &str, captures: &mut Map<Json>) {
+    pub(crate) fn end(&mut self, outcome: Outcome, now_us: u64, half: &str, captures: &mut Map<Json>) {
         let Some(call) = self.call() else { return self.endings.push(Json::Null) };
-        let blow = call.interruption.as_ref().filter(|_| self.struck).map(|interruption| interruption.kind);
+        let blow = call
+            .interruption
+            .as_ref()
+            .filter(|_| self.struck_at_us.is_some())
+            .map(|interruption| interruption.kind);
         let mut comparison = Comparison::binding(half, captures);
         match (&call.expect, &outcome) {
             (Expectation::Result(wanted), Outcome::Result(value)) => {
@@ -101,6 +105,7 @@ impl Scene {
             _ => Vec::new(),
         };
         ending.extend(blow.map(|kind| (kind.mark(), true.into())));
+        self.stage.overruns.extend(self.struck_at_us.map(|at| (self.endings.len(), (now_us - at) / 1000)));
         self.endings.push(Json::object(ending));
     }
 
@@ -120,8 +125,8 @@ impl Scene {
     }
 
     /// Notes that the half has dealt the blow, and tells which it was.
-    pub fn strike(&mut self) -> Option<Blow> {
-        self.struck = true;
+    pub fn strike(&mut self, now_us: u64) -> Option<Blow> {
+        self.struck_at_us = Some(now_us);
         Some(self.call()?.interruption.as_ref()?.kind)
     }
 

@@ -114,8 +114,8 @@ impl Player {
         Some(cue)
     }
 
-    pub fn end_step(&mut self, outcome: Outcome) {
-        self.scene.end(outcome, &self.script.half, &mut self.captures);
+    pub fn end_step(&mut self, outcome: Outcome, now_us: u64) {
+        self.scene.end(outcome, now_us, &self.script.half, &mut self.captures);
         self.end = 0;
     }
 

@@ -19,7 +19,7 @@ impl Run {
     pub fn end_step(&self, outcome: Outcome) {
         // What the step sent just before its end is still its own.
         crate::catch_up();
-        self.play(|player| player.end_step(outcome));
+        self.play(|player| player.end_step(outcome, self.timeline.now_us()));
         self.timeline.begin_step(None);
     }
 
@@ -34,7 +34,7 @@ impl Run {
 
     /// Notes that the half has interrupted the step. A cancelled client gets `patience` to hang up.
     pub fn strike(&self, patience: Duration) {
-        let hold = match self.play(|player| player.scene.strike()).flatten() {
+        let hold = match self.play(|player| player.scene.strike(self.timeline.now_us())).flatten() {
             Some(Blow::Cancel) => Hold::Cancelled(patience),
             Some(Blow::Crash) => Hold::Crashed,
             None => return,

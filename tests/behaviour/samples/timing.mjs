@@ -52,7 +52,13 @@ export default defineHalf({
   client: (config) => config.base_url,
   handlers: {
     wait: (_, { how, ms }, context) => timed(() => waits[how](ms, context)),
-    dates: (_, __, context) => [new Date(), new Date(kept.now()), context.now()],
+    dates: (_, __, context) => [
+      new Date(),
+      new Date(kept.now()),
+      context.now(),
+      new Date(Date()),
+      new (class extends Date {})(),
+    ],
     async call(base, call) {
       const began = Date.now();
       const seen = await view(base, call);

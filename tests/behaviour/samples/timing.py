@@ -12,12 +12,19 @@ import time
 import uuid
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from datetime import datetime, timezone
 from time import sleep as kept_sleep
 from time import time as kept_time
 
 from clients import view
 from sdk_parity import Half
+
+
+@dataclass
+class Stamped:
+    at: datetime = field(default_factory=datetime.now)
+    seconds: float = field(default_factory=time.time)
 
 
 def get(base):
@@ -133,6 +140,8 @@ half = Half(
             datetime.now(timezone.utc),
             time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()),
             context.now(),
+            Stamped().at.astimezone(),
+            datetime.fromtimestamp(Stamped().seconds, timezone.utc),
         ],
         "leave_timer": lambda base, _: threading.Timer(0.02, get, [base]).start(),
         "ids": lambda _, __, context: [context.next_id(), context.next_id("lease"), context.next_id()],

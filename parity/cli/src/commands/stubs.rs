@@ -4,7 +4,6 @@ use crate::half::{Launch, Session};
 use crate::project::{Project, Selection};
 use crate::{Finished, output};
 use indexmap::IndexMap;
-use sdk_parity_core::fixture::Operation;
 use sdk_parity_core::json::Json;
 use sdk_parity_core::report::Status;
 use sdk_parity_core::text::{count, printable, shorten};
@@ -36,7 +35,12 @@ pub fn execute(arguments: &Arguments) -> Finished {
         let mut lacking = IndexMap::new();
         for (index, operation) in project.operations() {
             if session.preempt(&project.fixtures, index).is_some_and(|row| row.status == Status::Fail) {
-                lacking.entry(&operation.handler).or_insert(operation);
+                let steps = operation.calls().map(|call| (&call.handler, &call.input));
+                for (handler, input) in [(&operation.handler, &operation.input)].into_iter().chain(steps) {
+                    if !session.profile.handlers.contains(handler) {
+                        lacking.entry(handler).or_insert(input);
+                    }
+                }
             }
         }
         if lacking.is_empty() {
@@ -44,7 +48,9 @@ pub fn execute(arguments: &Arguments) -> Finished {
             continue;
         }
         let heading = format!("{} {name} lacks {}\n", comment(&session), count(lacking.len(), "handler"));
-        output::print(&lacking.values().fold(heading, |text, operation| text + &stub(&session, operation)))?;
+        output::print(
+            &lacking.iter().fold(heading, |text, (handler, input)| text + &stub(&session, handler, input)),
+        )?;
     }
     Ok(all_started)
 }
@@ -54,16 +60,11 @@ fn comment(session: &Session) -> &'static str {
 }
 
 /// Until `TODO` is replaced, the stub is a crash, which no expectation accepts.
-fn stub(session: &Session, operation: &Operation) -> String {
+fn stub(session: &Session, handler: &str, input: &Json) -> String {
     let quoted = |text: &str| printable(&Json::from(text).to_string()).into_owned();
-    let name = quoted(&operation.handler);
-    let keys: Vec<String> = operation
-        .input
-        .as_object()
-        .into_iter()
-        .flat_map(|input| input.keys())
-        .map(|key| quoted(key))
-        .collect();
+    let name = quoted(handler);
+    let keys: Vec<String> =
+        input.as_object().into_iter().flat_map(|input| input.keys()).map(|key| quoted(key)).collect();
     let code = match session.spec.launch {
         Launch::Node { .. } => format!("{name}: (client, input) => client.TODO(input),"),
         Launch::Python { .. } => format!("{name}: lambda client, input: client.TODO(input),"),

@@ -7,6 +7,9 @@ use crate::observation::{Outcome, Stage, Traffic};
 use crate::report::{Code, Mismatch};
 use crate::text::count;
 
+/// A call that goes on longer has not heeded its cancellation, even if its own timeout then makes it throw.
+const WIND_DOWN_MS: u64 = 100;
+
 /// Refuses to judge what the half did not play: whatever it answered, that is no pass.
 pub(super) fn lacking(operation: &Operation, traffic: &Traffic) -> Option<Mismatch> {
     let is_interrupted = operation.calls().any(|call| call.interruption.is_some());
@@ -48,6 +51,10 @@ pub(super) fn compare_steps(
             }
             (Step::Call(call), Some(outcome)) if !call.suffers(Blow::Crash) => {
                 compare_ending(operation, &at, &call.expect, &outcome, comparison);
+                if let Some(overrun) = stage.overruns.get(&index).filter(|time| **time > WIND_DOWN_MS) {
+                    let message = format!("the call went on for {overrun} ms after it was cancelled");
+                    comparison.report(Mismatch::new(Code::Step, format!("{at}/cancel"), message));
+                }
                 // Each other key of the ending counts too.
                 if let Some(key) = stray_key(call, ending) {
                     comparison.report(Mismatch::new(Code::Step, pointer::join(&at, key), "not expected"));
