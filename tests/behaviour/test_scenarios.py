@@ -83,7 +83,7 @@ TABLE = [
     (
         scenario(
             "deaf_until_it_fails",
-            call("deaf_get", get(reply={"fault": "reset", "delay_ms": 9000}), cancel="after_send"),
+            call("deaf_get", get(reply={"status": 500, "delay_ms": 9000}), cancel="after_send"),
         ),
         [("step", "/steps/0/cancel")],
     ),
