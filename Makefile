@@ -4,7 +4,7 @@ PROFILE ?= dev
 BUILT := target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 DYLIB := $(if $(filter Darwin,$(shell uname)),dylib,so)
 
-export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/node_modules/.bin:$(PATH):$(CURDIR)/.tools/bin
+export PATH := $(CURDIR)/.venv/bin:$(CURDIR)/node_modules/.bin:$(PATH):$(CURDIR)/.tools/linters/bin
 export PYO3_BUILD_EXTENSION_MODULE := 1
 # The module is abi3, so a change of interpreter need not rebuild it.
 export PYO3_NO_PYTHON := 1
@@ -12,12 +12,13 @@ export PYO3_NO_PYTHON := 1
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find parity bindings -type f -not -path '*/tests/*' \
 	\( -path 'parity/*/src/*' -o -path '*/templates/*' -o -name '*.rs' -o -name Cargo.toml \))
 NODE_SOURCES := package.json bindings/node/tsconfig.json $(wildcard bindings/node/src/*.ts)
+LONE_RUST := examples/meilisearch/rust/half.rs bench/floor.rs
 TEST_PACKAGES := tests/package.json $(filter-out tests/corpus/%,$(wildcard tests/requirements.txt tests/*/requirements.txt))
 EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.txt)
 # Each package.json or requirements.txt has a stamp that says it is installed.
 installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
 
-.PHONY: parity parity-all build test lint format schemas conform corpus dist installs clean
+.PHONY: parity parity-all build test lint format schemas conform corpus dist installs bench clean
 .DELETE_ON_ERROR:
 
 parity: build $(call installed,examples/meilisearch/package.json examples/meilisearch/requirements.txt)
@@ -35,7 +36,7 @@ test: build $(call installed,$(TEST_PACKAGES) $(filter examples/meilisearch/%,$(
 
 lint: $(call installed,package.json tests/requirements.txt)
 	cargo fmt --all --check
-	rustfmt --check --edition 2024 examples/meilisearch/rust/half.rs
+	rustfmt --check --edition 2024 $(LONE_RUST)
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	node_modules/.bin/biome ci --error-on-warnings
 	node_modules/.bin/tsc -p bindings/node --noEmit
@@ -45,7 +46,7 @@ lint: $(call installed,package.json tests/requirements.txt)
 
 format: $(call installed,package.json tests/requirements.txt)
 	cargo fmt --all
-	rustfmt --edition 2024 examples/meilisearch/rust/half.rs
+	rustfmt --edition 2024 $(LONE_RUST)
 	node_modules/.bin/biome check --write
 	.venv/bin/ruff check --fix-only
 	.venv/bin/ruff format
@@ -67,13 +68,13 @@ corpus: build dist conform $(call installed,$(TEST_PACKAGES) tests/corpus/requir
 	.ci/tools
 	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus --ignore tests/corpus/conform
 
-include packaging/dist.mk
+include packaging/dist.mk bench/bench.mk
 
 clean:
-	rm -rf target dist .tools .venv node_modules tests/node_modules examples/*/node_modules examples/kindgi/.specs bindings/node/lib bindings/node/native
+	rm -rf target dist .tools .venv node_modules tests/node_modules examples/*/node_modules bench/*/node_modules examples/kindgi/.specs bindings/node/lib bindings/node/native
 
 # The development build, installed where a user's would be: .venv and node_modules.
-node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/pyvenv.cfg node_modules/.installed
+node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/profile-$(PROFILE) node_modules/.installed
 	cargo build --locked --workspace --profile $(PROFILE)
 	install $(BUILT)/parity .venv/bin/parity
 	install $(BUILT)/libsdk_parity_python.$(DYLIB) bindings/python/sdk_parity/_native.abi3.so
@@ -83,6 +84,9 @@ node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/pyve
 	node_modules/.bin/tsc -p bindings/node --outDir $(@D)/bindings/node/lib
 	cp -R schemas $(@D)/
 	cp package.json $@
+
+.venv/profile-%: .venv/pyvenv.cfg
+	@rm -f .venv/profile-* && touch $@
 
 .venv/pyvenv.cfg:
 	python3 -m venv .venv

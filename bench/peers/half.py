@@ -1,0 +1,39 @@
+"""The call that every tool in Python is given, and the half that makes it."""
+
+import atexit
+import functools
+import importlib
+import os
+from pathlib import Path
+from typing import Any
+
+from sdk_parity import Half
+
+HEADERS = {"authorization": "Bearer k", "content-type": "application/json"}
+
+
+@atexit.register
+def write_peak_kilobytes() -> None:
+    if file := os.environ.get("PEAK_FILE"):
+        Path(file).write_text(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
+
+
+@functools.cache
+def session(library: str) -> Any:
+    """One for the whole run: making an httpx client costs more than any tool does."""
+    module = importlib.import_module(library)
+    return module.Session() if library == "requests" else module.Client()
+
+
+def create(library: str, base: str, item: dict[str, Any]) -> Any:
+    return session(library).post(f"{base}/items/{item['id']}?dry=true", headers=HEADERS, json=item).json()
+
+
+def half_on(library: str) -> Half[str]:
+    return Half(
+        client=lambda config: config["base_url"],
+        handlers={"create": lambda base, item: create(library, base, item)},
+    )
+
+
+half = half_on("httpx")

@@ -1,0 +1,88 @@
+"""Usage: python.py LIBRARY TOOL COUNT FIXTURES. Each peer checks method, URL, headers, body and result."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from half import HEADERS, create, half_on
+
+BASE = "http://api.test"
+QUERY = {"dry": "true"}
+library, tool, count, *fixtures = sys.argv[1:]
+
+
+def each() -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+    for number in range(int(count)):
+        item = {"id": number, "name": f"item {number}", "tags": ["a", "b"], "price": 9.5}
+        yield f"/items/{number}", item, {**item, "ok": True}
+
+
+def sdk_parity() -> None:
+    import json
+    from sdk_parity._operation import perform, options_of, call
+    from sdk_parity import _native
+    half=half_on(library)
+    loaded = call("load", {"path": fixtures[0], "half": half._profile(), "file": None})
+    for i in range(int(count)):
+        job = call("start", [loaded["suite"], i, options_of(half)])["job"]
+        v = json.loads(perform(half, job, lambda done: _native.call("judge", done)))
+        assert v["status"]=="pass", v
+
+
+def floor() -> None:
+    for _, item, _ in each():
+        create(library, os.environ["FLOOR_URL"], item)
+
+
+def responses() -> None:
+    from responses import RequestsMock, matchers
+
+    with RequestsMock() as mock:
+        for path, item, reply in each():
+            match = [matchers.query_param_matcher(QUERY), matchers.header_matcher(HEADERS)]
+            mock.post(BASE + path, json=reply, match=[*match, matchers.json_params_matcher(item)])
+            assert create(library, BASE, item) == reply
+            mock.reset()
+
+
+def respx() -> None:
+    from respx import mock
+
+    with mock(assert_all_called=False) as router:
+        for path, item, reply in each():
+            router.post(BASE + path, params=QUERY, headers=HEADERS, json=item).respond(json=reply)
+            assert create(library, BASE, item) == reply
+            router.clear()
+            router.reset()
+
+
+def pytest_httpserver() -> None:
+    from pytest_httpserver import HTTPServer
+
+    logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    with HTTPServer(host="127.0.0.1") as server:
+        for path, item, reply in each():
+            expected = server.expect_oneshot_request(
+                path, "POST", query_string=QUERY, headers=HEADERS, json=item
+            )
+            expected.respond_with_json(reply)
+            assert create(library, server.url_for("").rstrip("/"), item) == reply
+            server.check()
+            server.clear()
+
+
+def pact_python() -> None:
+    from pact import Pact
+
+    for path, item, reply in each():
+        pact = Pact("sdk", "api")
+        request = pact.upon_receiving(path).with_request("POST", path).with_query_parameters(QUERY)
+        request.with_headers(HEADERS).with_body(item, "application/json")
+        request.will_respond_with(200).with_body(reply, "application/json")
+        with pact.serve(addr="127.0.0.1") as server:
+            assert create(library, str(server.url), item) == reply
+
+
+globals()[tool.replace("-", "_")]()

@@ -1,0 +1,32 @@
+"""Starting a half under the command, beside its language importing the same SDK; and the warm root gate."""
+
+import sys
+from collections.abc import Iterator
+
+from measure import ROOT, Command, best, table
+
+EXAMPLE = ROOT / "examples/meilisearch"
+NODE: Command = ["node", "--input-type=module", "-e", "import 'meilisearch'; import 'meilisearch/token'"]
+PYTHON: Command = [sys.executable, "-c", "import meilisearch"]
+RUN: Command = ["parity", "run"]
+
+
+def rows() -> Iterator[list[str]]:
+    cases: list[tuple[str, Command, list[Command]]] = [
+        ("Python, one operation", [*RUN, "--half", "python", "--only", "tenant_token"], [PYTHON]),
+        ("TypeScript, one operation", [*RUN, "--half", "typescript", "--only", "tenant_token"], [NODE]),
+        ("the whole root gate", [*RUN, "--half", "python", "--half", "typescript"], [NODE, PYTHON]),
+    ]
+    for name, ours, imports in cases:
+        cost, floors = best(ours, EXAMPLE, repeats=9), [best(each, EXAMPLE, repeats=9) for each in imports]
+        cpu, wall = sum(floor.cpu for floor in floors), sum(floor.wall for floor in floors)
+        yield [
+            name,
+            f"{cost.cpu * 1e3:.0f} / {cost.wall * 1e3:.0f}",
+            f"{cpu * 1e3:.0f} / {wall * 1e3:.0f}",
+            f"{cost.cpu / cpu:.2f} / {cost.wall / wall:.2f}",
+        ]
+
+
+if __name__ == "__main__":
+    table("start-up", ["run", "CPU / wall ms", "importing the SDK", "ratio"], rows())
