@@ -41,6 +41,7 @@ export interface Started {
   paced: boolean;
   clock: number | null;
   has_steps: boolean;
+  allows_short_cut: boolean;
 }
 
 export interface Cue extends Pick<Job, "input" | "attachments"> {
@@ -83,6 +84,14 @@ export interface Loaded {
   tests: { name: string; timeout_ms: number; verdict?: Verdict }[];
 }
 
+interface Reply {
+  status: number;
+  reason: string;
+  headers: [string, string][];
+  /** In base64. */
+  body: string;
+}
+
 interface Calls {
   load(argument: { path: string; text?: string; half: Profile; file: string | null }): Loaded;
   start(argument: [suite: number, index: number, options: Options]): Started;
@@ -98,6 +107,7 @@ interface Calls {
   };
   next_id(argument: [run: number, prefix: string]): string;
   route(argument: [run: number, host: string, port: number]): number | null;
+  exchange(argument: [run: number, request: object]): Reply | null;
   adopt(argument: [run: number, serverPort: number, clientPort: number]): null;
   consumed(argument: [serverPort: number, clientPort: number, bytes: number]): null;
   escape(argument: [run: number, what: string]): null;

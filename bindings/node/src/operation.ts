@@ -7,6 +7,7 @@ import { call, type Job, type Options, type Started } from "./native.js";
 import { crash, type Outcome } from "./outcomes.js";
 import { aftermath, running } from "./runs.js";
 import { Scene } from "./scene.js";
+import { offerShortCut } from "./short-cut.js";
 import { closeConnections, installSocketHook } from "./sockets.js";
 import { clearTimeout, monotonicNanoseconds, nextTurn, setTimeout, sleep } from "./timers.js";
 
@@ -30,6 +31,7 @@ export async function perform<Result>(
   const { job } = started;
   installSocketHook();
   installExitHook();
+  offerShortCut();
   let end: (outcome: Outcome) => void = () => {};
   const ended = new Promise<Outcome>((resolve) => {
     end = resolve;

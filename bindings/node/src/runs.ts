@@ -10,6 +10,7 @@ export interface Run {
   readonly id: number;
   /** Whether the loopback waits to hear how much of a reply has been read. */
   readonly paced: boolean;
+  readonly allowsShortCut: boolean;
   readonly timeline?: Timeline;
   readonly dice?: Dice;
   readonly exposure?: Exposure;

@@ -41,6 +41,7 @@ export class Scene implements Stage {
     this.run = {
       id: job.id,
       paced,
+      allowsShortCut: started.allows_short_cut,
       crash,
       timeline: clock === null ? undefined : new Timeline(job.id, clock, () => this.strike()),
       dice: job.seed === undefined ? undefined : new Dice(job.seed),

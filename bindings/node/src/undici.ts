@@ -1,7 +1,7 @@
 // undici, which is also Node's fetch, writes a queued request from the callbacks of the one before it.
 // So the writer's context would name the wrong operation, and undici's own announcements are used.
 
-import { subscribe } from "node:diagnostics_channel";
+import { channel, subscribe } from "node:diagnostics_channel";
 import { currentRun, type Run } from "./runs.js";
 
 /** Who made a request; nobody, if that could not be traced. */
@@ -20,6 +20,12 @@ export function followUndici(): void {
   on("request:create", ({ request }) => claims.set(request, { run: currentRun() }));
   on("client:connected", ({ socket }) => claims.set(socket, undefined));
   on("client:sendHeaders", ({ request, socket }) => claims.set(socket, claims.get(request)));
+}
+
+/** Whether another listener, such as a tracer, could add to a request. */
+export function isOverheard(): boolean {
+  const listeners = (name: string) => Reflect.get(channel(`undici:${name}`), "_subscribers")?.length;
+  return listeners("request:create") !== 1 || listeners("client:sendHeaders") !== 1;
 }
 
 export function claimOn(socket: object): Claim | undefined {

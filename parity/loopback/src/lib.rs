@@ -8,6 +8,7 @@ mod connection;
 mod listener;
 mod reading;
 mod run;
+mod short_cut;
 mod staging;
 mod timeline;
 mod tls;
@@ -15,6 +16,7 @@ mod writing;
 
 pub use listener::{Link, consumed};
 pub use run::{Addressing, Route, Run, is_settled, take_late};
+pub use short_cut::{Parsed, allows_short_cut};
 pub use timeline::Jump;
 
 use std::sync::LazyLock;

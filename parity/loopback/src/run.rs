@@ -107,7 +107,7 @@ impl Run {
         if host == "127.0.0.1" && self.rewrite.get().is_some_and(|rewrite| rewrite.has_port(port)) {
             return Ok(Route::Port(port));
         }
-        if !self.hosts.contains(&host) {
+        if !self.serves(&host) {
             self.escape(&format!("a connection to {host}:{port} was refused: that host is not in `config`"));
             return Ok(Route::Escaped);
         }
@@ -187,6 +187,10 @@ impl Run {
     /// Does something with the script, unless the run has ended.
     pub(crate) fn play<T>(&self, act: impl FnOnce(&mut Player) -> T) -> Option<T> {
         self.state.lock().player.as_mut().map(act)
+    }
+
+    pub(crate) fn serves(&self, host: &str) -> bool {
+        self.hosts.iter().any(|own| own == host)
     }
 
     pub(crate) fn has_ended(&self) -> bool {

@@ -196,10 +196,12 @@ impl<S: Stream> Outbox<'_, S> {
 }
 
 /// The status line and the headers, without the blank line after them.
+pub(crate) fn reason(status: u16) -> &'static str {
+    http::StatusCode::from_u16(status).ok().and_then(|code| code.canonical_reason()).unwrap_or("Unknown")
+}
+
 fn head(status: u16, headers: &[(String, String)]) -> Vec<u8> {
-    let reason =
-        http::StatusCode::from_u16(status).ok().and_then(|code| code.canonical_reason()).unwrap_or("Unknown");
-    let mut head = format!("HTTP/1.1 {status} {reason}\r\n").into_bytes();
+    let mut head = format!("HTTP/1.1 {status} {}\r\n", reason(status)).into_bytes();
     for (name, value) in headers {
         // The script allows Latin-1 only, so each character is one byte.
         head.extend(

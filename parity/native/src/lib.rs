@@ -44,6 +44,7 @@ fn dispatch(name: &str, argument: &str) -> Answer<String> {
         "next_id" => with(argument, staging::next_id),
         // From the socket hook.
         "route" => with(argument, runs::route),
+        "exchange" => with(argument, runs::exchange),
         "adopt" => with(argument, runs::adopt),
         "consumed" => with(argument, runs::consumed),
         "escape" => with(argument, runs::escape),

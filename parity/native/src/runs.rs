@@ -4,9 +4,9 @@ use crate::{Answer, watchdog};
 use parking_lot::Mutex;
 use sdk_parity_core::fixture::{Attachment, AttachmentKind};
 use sdk_parity_core::json::{Json, pointer};
-use sdk_parity_core::observation::Traffic;
+use sdk_parity_core::observation::{Request, Traffic};
 use sdk_parity_core::protocol::{Done, Job};
-use sdk_parity_loopback::{Addressing, Link, Route, Run};
+use sdk_parity_loopback::{Addressing, Link, Parsed, Route, Run, allows_short_cut};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -34,12 +34,15 @@ pub struct Started {
     /// Where virtual time starts, in milliseconds since 1970.
     clock: Option<u64>,
     has_steps: bool,
+    /// Whether the hook may call `exchange` in place of opening a socket.
+    allows_short_cut: bool,
 }
 
 pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     let script = job.script.take().ok_or("the command sent no reply script")?;
     let paced = options.paces && !options.rewrite_urls && script.streams();
     let (clock, has_steps) = (script.clock.filter(|_| !options.rewrite_urls), !script.steps.is_empty());
+    let allows_short_cut = !options.rewrite_urls && allows_short_cut(&script);
     let addressing = if options.rewrite_urls { Addressing::Rewritten } else { Addressing::Steered { paced } };
     let run = Run::start(job.id, script, &mut job.config, addressing).map_err(no_loopback)?;
     RUNS.lock().insert(job.id, (run, options));
@@ -50,7 +53,7 @@ pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     if options.watchdog {
         watchdog::arm(job.id, &job.operation, job.timeout_ms);
     }
-    Ok(Started { job, paced, clock, has_steps })
+    Ok(Started { job, paced, clock, has_steps, allows_short_cut })
 }
 
 /// Ends the run, and maps any rewritten URL in the answer back.
@@ -66,6 +69,10 @@ pub fn route((id, host, port): (u64, String, u16)) -> Answer<Option<u16>> {
         Route::Port(port) => Some(port),
         Route::Escaped => None,
     })
+}
+
+pub fn exchange((id, request): (u64, Request)) -> Answer<Option<Parsed>> {
+    find(id).map(|run| run.exchange_in_memory(request))
 }
 
 pub fn adopt((id, server_port, client_port): (u64, u16, u16)) -> Answer<()> {
