@@ -75,7 +75,7 @@ clean:
 
 # The development build, installed where a user's would be: .venv and node_modules.
 node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/profile-$(PROFILE) node_modules/.installed
-	cargo build --locked --workspace --profile $(PROFILE)
+	cargo build --locked --workspace $(if $(filter dev,$(PROFILE)),,--exclude sdk-parity) --profile $(PROFILE)
 	install $(BUILT)/parity .venv/bin/parity
 	install $(BUILT)/libsdk_parity_python.$(DYLIB) bindings/python/sdk_parity/_native.abi3.so
 	echo "$(CURDIR)/bindings/python" > "$$(.venv/bin/python -c 'import site; print(site.getsitepackages()[0])')/sdk_parity.pth"

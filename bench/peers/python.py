@@ -20,15 +20,9 @@ def each() -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
 
 
 def sdk_parity() -> None:
-    import json
-    from sdk_parity._operation import perform, options_of, call
-    from sdk_parity import _native
-    half=half_on(library)
-    loaded = call("load", {"path": fixtures[0], "half": half._profile(), "file": None})
-    for i in range(int(count)):
-        job = call("start", [loaded["suite"], i, options_of(half)])["job"]
-        v = json.loads(perform(half, job, lambda done: _native.call("judge", done)))
-        assert v["status"]=="pass", v
+    from sdk_parity import verify
+
+    verify(fixtures[0], half_on(library))
 
 
 def floor() -> None:

@@ -5,10 +5,12 @@ from typing import Any
 
 from . import _native
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def dumps(value: object) -> str:
     """JSON for text of our own, in which half a surrogate pair is not worth a failure."""
-    return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
+    return _encode(value).encode(errors="replace").decode()
 
 
 def call(name: str, argument: object = None) -> Any:

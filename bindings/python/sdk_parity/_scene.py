@@ -6,6 +6,7 @@ import contextlib
 import inspect
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -268,6 +269,11 @@ def _is_async(function: object) -> bool:
 
 def _takes_context(function: Callable[..., object], position: int) -> bool:
     """A parameter with a default is the function's own, as in `lambda c, i, name=name`."""
+    # `inspect.signature` costs more than judging does, and most functions are too short to need it.
+    if type(function) is FunctionType and not vars(function):
+        code = function.__code__
+        if code.co_argcount <= position and not code.co_flags & inspect.CO_VARARGS:
+            return False
     try:
         parameters = list(inspect.signature(function).parameters.values())[: position + 1]
     except (TypeError, ValueError):
