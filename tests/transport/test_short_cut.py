@@ -40,7 +40,9 @@ NEVER_SENT = {
     "unawaited": ({"trick": "unawaited"}, [{}]),
 }
 # Nothing sent fits it, so the mismatches spell out each request, the client's own headers too.
-NAMED = dict.fromkeys(["host", "connection", "content-length", "accept", "accept-encoding", "user-agent"], "?")
+NAMED = dict.fromkeys(
+    ["host", "connection", "content-length", "accept", "accept-encoding", "user-agent"], "?"
+)
 WIRE = {"method": "NONE", "path": "/none", "headers": NAMED, "body_text": "?"}
 
 
@@ -58,11 +60,16 @@ def reports(tmp_path_factory):
         }
         for name, (given, replies) in table.items()
     ]
-    return [judged(project, "typescript", operations, "short_cut", {"PARITY_NO_SHORT_CUT": off}) for off in ["", "1"]]
+    return [
+        judged(project, "typescript", operations, "short_cut", {"PARITY_NO_SHORT_CUT": off})
+        for off in ["", "1"]
+    ]
 
 
 def observed(report, name):
-    found = {(each["code"], each["path"]): each["actual"] for each in report.row(name, "typescript")["mismatches"]}
+    found = {
+        (each["code"], each["path"]): each["actual"] for each in report.row(name, "typescript")["mismatches"]
+    }
     return found.pop(("result", "/result/sockets")), found
 
 

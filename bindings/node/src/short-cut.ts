@@ -95,7 +95,12 @@ function statedLength(headers: Dispatch["headers"]): string | undefined {
   return Object.entries(headers).find(([name]) => name.toLowerCase() === "content-length")?.[1];
 }
 
-async function exchange(run: Run, request: Dispatch, handler: Handler, bySocket: (request: Dispatch) => void) {
+async function exchange(
+  run: Run,
+  request: Dispatch,
+  handler: Handler,
+  bySocket: (request: Dispatch) => void,
+) {
   // Connecting takes a turn at least, so a request that nobody waits for is late here too.
   await nextTurn();
   let isOver = false;

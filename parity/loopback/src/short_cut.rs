@@ -13,7 +13,8 @@ use sdk_parity_core::url::Origin;
 use serde::Serialize;
 
 /// Headers that a client's HTTP parser acts on.
-const FRAMING: [&str; 6] = ["connection", "content-length", "keep-alive", "trailer", "transfer-encoding", "upgrade"];
+const FRAMING: [&str; 6] =
+    ["connection", "content-length", "keep-alive", "trailer", "transfer-encoding", "upgrade"];
 /// Well under what any client accepts.
 const HEAD_BYTES: usize = 4096;
 

@@ -20,7 +20,14 @@ async function call(base, { url = `${base}/a b?c=é`, trick, ...options }) {
   try {
     const reply = await pending;
     const { status, statusText, redirected } = reply;
-    return { status, statusText, redirected, url: reply.url, headers: [...reply.headers], text: await reply.text() };
+    return {
+      status,
+      statusText,
+      redirected,
+      url: reply.url,
+      headers: [...reply.headers],
+      text: await reply.text(),
+    };
   } catch (error) {
     return { threw: error.name, cause: error.cause?.code ?? null };
   } finally {
