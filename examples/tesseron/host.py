@@ -1,4 +1,4 @@
-"""Stands up the Tesseron app that PARITY_DATA describes, prints its address, and serves until stdin closes."""
+"""Serves the Tesseron app that PARITY_DATA describes, until stdin closes."""
 
 import asyncio
 import json

@@ -302,3 +302,8 @@ def test_a_part_of_a_schema_file_is_enforced_with_its_references_and_formats(pro
     schemas = {"item": "specs/api.json#/components/schemas/Item"}
     write(project, fixture("echo", *steps), schemas=schemas, schema="item")
     assert project.report("conform").found("echo", "good") == [("schema", "/steps/1/body/url")]
+
+
+def test_the_time_that_a_stdio_server_takes_to_start_does_not_count_against_a_step(project):
+    write(project, fixture("slow", {"receive": "up"}, start=STDIO), timeout_ms=1)
+    assert project.report("conform", "--target", "slow=sh -c 'sleep 0.2; echo up; cat'")["ok"]

@@ -21,6 +21,7 @@ def test_diff_finds_the_differences_between_the_sdks():
     report = conform(
         "--diff", "--only", "*/call_without_name", "--only", "*/tool_throws", "--only", "http/text_plain"
     )
+    assert report["skipped"] == []
     found = {(each["operation"], each["path"]): each["values"] for each in report["divergences"]}
     for transport, answer in [("stdio", "/steps/2/frame"), ("http", "/steps/1/events/0/data")]:
         code = found[f"{transport}/call_without_name", f"{answer}/error/code"]

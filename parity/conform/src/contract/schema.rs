@@ -119,10 +119,11 @@ fn require_enforced<'a>(
         }
     }
     // A reference may lead to a place that is no keyword's subschema, as in an OpenAPI document.
+    // One to an anchor may lead anywhere.
     if let Some(place) = schema["$ref"].as_str().and_then(|reference| reference.strip_prefix('#'))
-        && let Some(referred) = root.pointer(place).filter(|_| followed.insert(place))
+        && followed.insert(place)
     {
-        require_enforced(referred, draft, root, followed)?;
+        require_enforced(root.pointer(place).unwrap_or(root), draft, root, followed)?;
     }
     draft.subresources_of(schema).try_for_each(|inner| require_enforced(inner, draft, root, followed))
 }

@@ -96,7 +96,9 @@ impl<'a> Play<'a> {
     }
 
     fn step(&mut self, written: &Written, step: &Step) {
-        let limit = Duration::from_millis(step.timeout_ms.unwrap_or(self.fixture.timeout_ms));
+        let starting = self.server.as_ref().and_then(|server| server.time_to_start()).unwrap_or_default();
+        let usual = Duration::from_millis(self.fixture.timeout_ms).max(starting);
+        let limit = step.timeout_ms.map_or(usual, Duration::from_millis);
         let turn = &Turn { written, step, limit, deadline: Instant::now() + limit };
         match &step.action {
             Action::Request { request, response, held } => {

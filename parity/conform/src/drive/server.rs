@@ -156,6 +156,11 @@ impl Server {
         found.flatten()
     }
 
+    /// A process with no line of readiness may still be starting until its first line on stdout.
+    pub fn time_to_start(&self) -> Option<Duration> {
+        (self.stage.start.ready.is_none() && self.stdout.count() == 0).then_some(self.stage.start.timeout)
+    }
+
     pub fn signal(&mut self, name: &str) -> Result<(), String> {
         let is_stop = matches!(self.stage.start.stop, Stop::Signal(stop) if stop == name);
         if let Some(status) = self.group.exit_status(Duration::ZERO) {
