@@ -1,7 +1,9 @@
 //! The table of commands.
 
 use crate::Finished;
-use crate::commands::{completions, conform, diff, init, probe, record, report, run, schema, stubs};
+use crate::commands::{
+    completions, conform, coverage, diff, init, lint, mutate, probe, record, report, run, schema, stubs,
+};
 use clap::{Parser, Subcommand};
 
 #[derive(Parser)]
@@ -27,6 +29,9 @@ pub enum Command {
     Probe(probe::Arguments),
     Record(record::Arguments),
     Conform(conform::Arguments),
+    Mutate(mutate::Arguments),
+    Lint(lint::Arguments),
+    Coverage(coverage::Arguments),
     Stubs(stubs::Arguments),
     Report(report::Arguments),
     Schema(schema::Arguments),
@@ -42,6 +47,9 @@ impl Command {
             Command::Probe(arguments) => probe::execute(&arguments),
             Command::Record(arguments) => record::execute(&arguments),
             Command::Conform(arguments) => conform::execute(&arguments),
+            Command::Mutate(arguments) => mutate::execute(&arguments),
+            Command::Lint(arguments) => lint::execute(&arguments),
+            Command::Coverage(arguments) => coverage::execute(&arguments),
             Command::Stubs(arguments) => stubs::execute(&arguments),
             Command::Report(arguments) => report::execute(&arguments),
             Command::Completions(arguments) => completions::execute(&arguments),

@@ -2,6 +2,7 @@
 //! package all enter through [`main`].
 
 mod arguments;
+mod audit;
 mod commands;
 mod config;
 mod explore;

@@ -4,6 +4,8 @@ const MIB: usize = 1 << 20;
 
 pub const FILE_BYTES: usize = 256 * MIB;
 pub const NESTING: usize = 256;
+/// What the aliases of a YAML file may expand to, in memory.
+pub const ALIASED_BYTES: usize = 64 * MIB;
 pub const BODY_BYTES: usize = 128 * MIB;
 pub const UNPACKED_BYTES: usize = 128 * MIB;
 pub const HEAD_BYTES: usize = 256 * 1024;

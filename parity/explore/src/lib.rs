@@ -9,7 +9,7 @@ pub mod diff;
 pub mod edit;
 pub mod finding;
 pub mod halves;
-mod layout;
+pub mod layout;
 pub mod probe;
 pub mod record;
 mod spelling;

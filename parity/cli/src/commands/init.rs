@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 /// Write a small working project: fixtures.json, parity.toml and the halves
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  parity init\n  parity init contract --language python")]
+#[command(
+    after_help = "Examples:\n  parity init\n  parity init contract --language python\n  parity init --openapi openapi.yaml"
+)]
 pub struct Arguments {
     /// Where to write it
     #[arg(default_value = ".")]
@@ -14,6 +16,9 @@ pub struct Arguments {
     /// Write only this half [default: both]
     #[arg(long, value_enum)]
     language: Option<Language>,
+    /// Instead, draft an operation for each endpoint of this description that the fixtures do not cover
+    #[arg(long, value_name = "FILE", conflicts_with = "language")]
+    openapi: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -49,6 +54,9 @@ const HALVES: [Template; 2] = [
 ];
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    if let Some(description) = &arguments.openapi {
+        return crate::audit::drafts::write(&arguments.folder, description);
+    }
     let halves: Vec<&Template> =
         HALVES.iter().filter(|half| arguments.language.is_none_or(|only| only == half.language)).collect();
     let entries: String =

@@ -2,8 +2,11 @@
 
 pub mod completions;
 pub mod conform;
+pub mod coverage;
 pub mod diff;
 pub mod init;
+pub mod lint;
+pub mod mutate;
 pub mod probe;
 pub mod record;
 pub mod report;

@@ -14,6 +14,7 @@ Examples:
   parity probe
   parity probe --only get_document --budget 10s --verbose
   parity probe --seed 7 --budget 20000 --output findings.json
+  parity probe --openapi openapi.yaml
   parity probe --faults
   parity probe --save")]
 pub struct Arguments {
@@ -25,6 +26,9 @@ pub struct Arguments {
     /// Chooses the order and the combinations; with a budget in inputs, it repeats a run
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    /// Keep inputs within this description's schemas, and try the values that it names
+    #[arg(long, value_name = "FILE", conflicts_with = "faults")]
+    openapi: Option<std::path::PathBuf>,
     /// Instead, put each fault at each exchange: resets, refusals, cut replies, 429s and 5xx
     #[arg(long)]
     faults: bool,
@@ -39,9 +43,12 @@ pub struct Arguments {
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
-    let project = Project::open(&arguments.selection)?;
+    let mut project = Project::open(&arguments.selection)?;
     if arguments.save {
         require_editable(&project.fixtures)?;
+    }
+    if let Some(description) = &arguments.openapi {
+        crate::audit::bounds::take_from(description, &mut project)?;
     }
     let options = Options {
         seed: arguments.seed,

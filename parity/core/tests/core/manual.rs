@@ -49,6 +49,7 @@ fn the_stated_limits_are_the_real_ones() {
     for (what, limit) in [
         ("is read", mebibytes(FILE_BYTES)),
         ("nesting of JSON", format!("{NESTING} levels")),
+        ("expand to", mebibytes(ALIASED_BYTES)),
         ("in one operation", EXCHANGES.to_string()),
         ("`$$regex`", mebibytes(REGEX_BYTES)),
         ("`advance_ms`", format!("{} days", ADVANCE_MS / 86_400_000)),

@@ -13,7 +13,7 @@ pub mod save;
 mod search;
 mod seed;
 mod shrink;
-mod stream;
+pub mod stream;
 mod trial;
 mod values;
 

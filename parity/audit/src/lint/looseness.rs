@@ -1,0 +1,102 @@
+//! Expectations that check less than they seem to, or more than languages agree on.
+
+use super::{Lint, expectations, last_key, wires};
+use crate::request::exact_target;
+use crate::rules::{ACCEPTS_ANYTHING, AMBIGUOUS_ESCAPE, NO_EXPECTATION, UNCHECKED_BODY, UNUSED_CAPTURE};
+use indexmap::{IndexMap, IndexSet};
+use regex::Regex;
+use sdk_parity_core::fixture::{Body, Operation};
+use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::url::split_target;
+use std::sync::LazyLock;
+
+/// What `encodeURIComponent`, Python's `quote` and Go's `PathEscape` do not all write alike.
+static UNSETTLED: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[!'()*\[\] ]|[^\x00-\x7f]|%(?i:2[1789a]|5[bd]|7e)|%[0-9A-F][a-f]|%[a-f][0-9a-fA-F]")
+        .expect("a fixed regex")
+});
+/// In a query, `URLSearchParams` and `urlencode` add these.
+const UNSETTLED_IN_QUERY: [&str; 3] = ["%20", "+", "~"];
+
+pub(super) fn check(lint: &mut Lint, index: usize, operation: &Operation) {
+    if !operation.is_judgeable() {
+        lint.report(
+            index,
+            NO_EXPECTATION,
+            "/name",
+            "it does not say what should happen, so `run` refuses it".into(),
+        );
+    }
+    for (exchange, wire) in wires(operation) {
+        if matches!(wire.body, Body::Unchecked) && !wire.aborted {
+            let message = "the wire has neither `body` nor `body_keys`, so any body passes unchecked";
+            lint.report(index, UNCHECKED_BODY, &format!("{}/wire", exchange.place), message.into());
+        }
+        let unsettled = unsettled(exact_target(wire).unwrap_or_default());
+        if !unsettled.is_empty() {
+            let message =
+                format!("`path` compares byte for byte, and languages escape `{unsettled}` differently");
+            lint.report(index, AMBIGUOUS_ESCAPE, &format!("{}/wire/path", exchange.place), message);
+        }
+    }
+    for (place, _) in expectations(operation).into_iter().filter(|(_, pattern)| accepts_anything(pattern)) {
+        lint.report(index, ACCEPTS_ANYTHING, &place, format!("`{}` accepts anything", last_key(&place)));
+    }
+    unused_captures(lint, index, operation);
+}
+
+pub(super) fn check_file(lint: &mut Lint) {
+    let ignore = lint.fixtures.operations[0].ignore.clone();
+    for (key, patterns) in [("ignore_headers", &ignore.headers), ("ignore_query", &ignore.query)] {
+        if patterns.iter().any(|pattern| pattern.bytes().all(|byte| byte == b'*')) {
+            lint.report_at_top(ACCEPTS_ANYTHING, &[key], format!("`{key}` has `*`, which accepts anything"));
+        }
+    }
+}
+
+fn unsettled(target: &str) -> String {
+    let query = split_target(target).1.unwrap_or_default();
+    let anywhere = UNSETTLED.find_iter(target).map(|found| found.as_str());
+    let all: IndexSet<&str> =
+        anywhere.chain(UNSETTLED_IN_QUERY.into_iter().filter(|text| query.contains(text))).collect();
+    Vec::from_iter(all).join("`, `")
+}
+
+/// Whether a pattern pins nothing of a value but, at most, its type.
+fn accepts_anything(pattern: &Pattern) -> bool {
+    match pattern {
+        Pattern::Any | Pattern::Type("object" | "array") => true,
+        Pattern::Regex(regex) => {
+            ["/a", "/Zé/9 ?!", "/{\"a\": [0]}"].iter().all(|text| regex.anchored.is_match(text))
+        }
+        Pattern::Partial(fields) => fields
+            .values()
+            .all(|field| matches!(field, Pattern::Optional(inner) if matches!(**inner, Pattern::Any))),
+        Pattern::Optional(inner) | Pattern::Each(inner) | Pattern::Encoded(inner) => accepts_anything(inner),
+        Pattern::ByHalf(choice) => choice.halves.values().any(accepts_anything),
+        _ => false,
+    }
+}
+
+fn unused_captures(lint: &mut Lint, index: usize, operation: &Operation) {
+    let replies = operation.exchanges.iter().flat_map(|exchange| exchange.reply.patterns());
+    let mut uses: IndexMap<&str, Vec<String>> = IndexMap::new();
+    for (place, pattern) in
+        expectations(operation).into_iter().chain(replies.map(|reply| (String::new(), reply)))
+    {
+        let mut note = |inner| {
+            if let &(Pattern::Capture(ref name) | Pattern::Ref(ref name)) = inner {
+                uses.entry(name).or_default().push(place.clone());
+            }
+        };
+        pattern.walk(&mut |inner| match inner {
+            // Under `$$each`, a capture holds the elements to one value.
+            Pattern::Each(element) => element.walk(&mut note),
+            _ => note(inner),
+        });
+    }
+    for (name, places) in uses.iter().filter(|(_, places)| places.len() == 1) {
+        let message = format!("nothing refers to the capture `{name}`, so it accepts any value");
+        lint.report(index, UNUSED_CAPTURE, &places[0], message);
+    }
+}

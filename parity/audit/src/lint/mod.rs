@@ -1,0 +1,81 @@
+//! Lint: properties that hold for every operation of any API.
+
+mod across;
+mod looseness;
+mod paging;
+mod retries;
+mod values;
+
+use crate::finding::{Finding, Findings, require_known_rules};
+use crate::rules::{LINT, Rule};
+use sdk_parity_core::fixture::{Exchange, Expectation, Fixtures, Operation, Target, Wire};
+use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::source::LoadError;
+
+/// The findings so far.
+struct Lint<'a> {
+    fixtures: &'a Fixtures,
+    found: Vec<Finding>,
+}
+
+/// The whole file is read in any case, since some rules compare operations.
+pub fn lint(fixtures: &Fixtures, selected: &[usize], strict: bool) -> Result<Findings, LoadError> {
+    require_known_rules(fixtures)?;
+    let mut lint = Lint { fixtures, found: Vec::new() };
+    for (index, operation) in fixtures.operations.iter().enumerate() {
+        looseness::check(&mut lint, index, operation);
+        paging::check(&mut lint, index, operation);
+        retries::check(&mut lint, index, operation);
+    }
+    looseness::check_file(&mut lint);
+    values::check(&mut lint);
+    across::check(&mut lint)?;
+    Ok(Findings::settle(fixtures, selected, LINT, strict, lint.found))
+}
+
+impl Lint<'_> {
+    fn report(&mut self, index: usize, rule: &Rule, place: &str, message: String) {
+        self.found.push(Finding::in_operation(self.fixtures, index, rule, place, message));
+    }
+
+    fn report_at_top(&mut self, rule: &Rule, steps: &[&str], message: String) {
+        self.found.push(Finding::at_top_level(self.fixtures, rule, steps, message));
+    }
+}
+
+fn wires(operation: &Operation) -> impl Iterator<Item = (&Exchange, &Wire)> {
+    operation.exchanges.iter().filter_map(|exchange| Some((exchange, exchange.wire.as_ref()?)))
+}
+
+/// Each pattern that the operation expects, with the place of its key.
+fn expectations(operation: &Operation) -> Vec<(String, &Pattern)> {
+    let mut all = Vec::new();
+    for (exchange, wire) in wires(operation) {
+        let target = match &wire.target {
+            Target::Whole(path) | Target::Path(path) => ("path", path),
+            Target::Segments(segments) => ("segments", segments),
+        };
+        let keyed = [("method", &wire.method), target, ("headers", &wire.headers)];
+        let keyed =
+            keyed.into_iter().chain(wire.query.iter().map(|query| ("query", query))).chain(wire.body.keyed());
+        all.extend(keyed.map(|(key, pattern)| (format!("{}/wire/{key}", exchange.place), pattern)));
+    }
+    match &operation.expect {
+        Some(Expectation::Result(result)) => all.push(("/expect/result".to_owned(), result)),
+        Some(Expectation::Error { error, items }) => {
+            all.push(("/expect/error".to_owned(), error));
+            all.extend(items.iter().map(|items| ("/expect/result".to_owned(), items)));
+        }
+        None => {}
+    }
+    all
+}
+
+/// The key that a place ends with.
+fn last_key(place: &str) -> &str {
+    place.rsplit('/').next().unwrap_or_default()
+}
+
+fn has_failed(exchange: &Exchange) -> bool {
+    exchange.reply.status.is_some_and(|status| status >= 400)
+}

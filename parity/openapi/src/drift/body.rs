@@ -1,0 +1,128 @@
+//! The body of a request.
+
+use super::{Check, media_for, media_types, quoted};
+use crate::description::{Endpoint, entries, is_set};
+use crate::schema::{Direction, Shape};
+use crate::sent::{Payload, Sent};
+use sdk_parity_audit::request::{named, present};
+use sdk_parity_audit::rules::{INVALID_BODY, MISSING_REQUIRED, MISSPELT_FIELD, UNDESCRIBED};
+use sdk_parity_core::json::{Json, pointer};
+use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::text::closest;
+
+impl Payload {
+    /// Its fields, with bracketed names nested.
+    pub fn structure(&self) -> Option<Pattern> {
+        match self {
+            Payload::Json(body) | Payload::Lines(body) => Some(body.clone()),
+            Payload::Form(table) | Payload::Multipart(table) => Some(table.nested()),
+            Payload::None | Payload::Unchecked | Payload::Opaque => None,
+        }
+    }
+
+    fn usual_type(&self) -> Option<&'static str> {
+        match self {
+            Payload::Json(_) => Some("application/json"),
+            Payload::Lines(_) => Some("application/x-ndjson"),
+            Payload::Form(_) => Some("application/x-www-form-urlencoded"),
+            Payload::Multipart(_) => Some("multipart/form-data"),
+            Payload::None | Payload::Unchecked | Payload::Opaque => None,
+        }
+    }
+}
+
+impl<'a> Check<'a, '_> {
+    pub(super) fn body(&mut self, endpoint: &Endpoint<'a>, sent: &Sent) {
+        let described = match (self.description.request_body(endpoint), &sent.body) {
+            (Some(described), _) if self.is_elsewhere(described) => return,
+            (Some(described), Payload::None) if is_set(described, "required") => {
+                return self.report(
+                    MISSING_REQUIRED,
+                    "/body",
+                    format!("{} requires a body", quoted(endpoint)),
+                );
+            }
+            (_, Payload::None | Payload::Unchecked) => return,
+            (None, _) => {
+                return self.report(INVALID_BODY, "/body", format!("{} takes no body", quoted(endpoint)));
+            }
+            (Some(described), _) => described,
+        };
+        let stated = sent.headers.values.get("content-type").and_then(Pattern::as_str);
+        let Some(content_type) = stated.or(sent.body.usual_type()) else { return };
+        let any_json = || {
+            entries(described.get("content")).find(|(kind, _)| kind.contains("json")).map(|(_, media)| media)
+        };
+        let guessed = || any_json().filter(|_| stated.is_none() && content_type.contains("json"));
+        let Some(media) = media_for(described, content_type).or_else(guessed) else {
+            let kind = content_type.split(';').next().unwrap_or_default();
+            let message = format!("{} takes {}, and not `{kind}`", quoted(endpoint), media_types(described));
+            return self.report(INVALID_BODY, "/headers/content-type", message);
+        };
+        let schema = media.get("schema");
+        let shape = Shape::of(self.description, schema);
+        let Some(value) = sent.body.structure() else {
+            if sent.is_observed && content_type.contains("json") {
+                self.report(INVALID_BODY, "/body", format!("the body is not JSON, as `{content_type}` says"));
+            }
+            return;
+        };
+        // A string, in a type other than JSON, is the body's bytes as they are.
+        let is_raw = shape.may_be("string")
+            && (!content_type.contains("json") || matches!(sent.body, Payload::Lines(_)));
+        if let Some(schema) = schema.filter(|_| !is_raw) {
+            self.validate_body(schema, &shape, &sent.body, &value);
+            self.unknown_fields(&shape, &value, "");
+        }
+        if endpoint.method == "PATCH" {
+            self.patch(&shape, &value);
+        }
+    }
+
+    fn validate_body(&mut self, schema: &'a Json, shape: &Shape, payload: &Payload, value: &Pattern) {
+        let mut of = |value| self.validators.breaches(schema, Direction::Request, value, self.half, "");
+        let breaches = match (payload, value) {
+            (Payload::Form(_) | Payload::Multipart(_), _) => self.text_breaches(schema, value, None, ""),
+            (Payload::Lines(_), Pattern::Array(lines)) if !shape.may_be("array") => {
+                let numbered = |(index, line)| {
+                    let mut own = of(line);
+                    own.iter_mut().for_each(|breach| breach.at.insert_str(0, &format!("/{index}")));
+                    own
+                };
+                lines.iter().enumerate().flat_map(numbered).collect()
+            }
+            _ => of(value),
+        };
+        self.report_breaches(INVALID_BODY, "/body", "the body", breaches);
+    }
+
+    /// A schema allows fields that it does not name unless it says otherwise, and a server drops them.
+    fn unknown_fields(&mut self, shape: &Shape, value: &Pattern, at: &str) {
+        let half = self.half;
+        if let Pattern::Array(all) | Pattern::Unordered(all) = present(value, half) {
+            let element = shape.element();
+            return all
+                .iter()
+                .enumerate()
+                .for_each(|(index, item)| self.unknown_fields(&element, item, &format!("{at}/{index}")));
+        }
+        let names = shape.names();
+        for (name, field) in named(value, half) {
+            let at = pointer::join(at, name);
+            if names.contains(name.as_str()) || shape.is_open() {
+                self.unknown_fields(&shape.member(name), field, &at);
+                continue;
+            }
+            let unsent = names.iter().copied().filter(|own| named(value, half).all(|(sent, _)| sent != own));
+            let (rule, help) = match closest(name, unsent) {
+                Some(near) => (MISSPELT_FIELD, format!("; did you mean `{near}`?")),
+                None => (UNDESCRIBED, String::new()),
+            };
+            self.report(
+                rule,
+                &format!("/body{at}"),
+                format!("the body's field `{at}` is not described{help}"),
+            );
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! What a description does not allow in one request, or in its canned reply.
+
+mod body;
+mod parameters;
+mod patch;
+mod reply;
+
+use crate::description::{Description, Endpoint, entries};
+use crate::route::{Lost, Route, Router};
+use crate::schema::{Breach, BreachKind, Validators};
+use crate::sent::Sent;
+use sdk_parity_audit::rules::{
+    MISSING_REQUIRED, NOT_ENFORCED, ONE_OF_CONFLICT, Rule, UNKNOWN_METHOD, UNKNOWN_PATH,
+};
+use sdk_parity_core::fixture::Operation;
+use sdk_parity_core::json::Json;
+
+pub struct Drift {
+    pub rule: &'static Rule,
+    /// A pointer into the request as an observation has it, or into the reply's body.
+    pub at: String,
+    pub message: String,
+}
+
+/// The check of one exchange.
+pub struct Check<'a, 'c> {
+    pub description: &'a Description,
+    pub validators: &'c mut Validators<'a>,
+    pub operation: &'c Operation,
+    pub half: &'c str,
+    pub found: Vec<Drift>,
+}
+
+impl<'a> Check<'a, '_> {
+    /// Checks a request, and tells where it goes.
+    pub fn request<'s>(&mut self, router: &Router<'a>, sent: &'s Sent) -> Option<Route<'s>> {
+        let route = router.route(sent).map_err(|lost| self.lost(lost, sent)).ok()?;
+        let endpoint = &router.endpoints[route.endpoint];
+        self.parameters(endpoint, &route, sent);
+        self.body(endpoint, sent);
+        Some(route)
+    }
+
+    fn lost(&mut self, lost: Lost, sent: &Sent) {
+        let (method, path) = (sent.method.as_deref().unwrap_or_default(), sent.path());
+        match lost {
+            Lost::Unplaceable => self.report(
+                NOT_ENFORCED,
+                "/url",
+                "a matcher stands for the method or the path, so no endpoint is known".into(),
+            ),
+            Lost::Path(near) => {
+                let help = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+                self.report(
+                    UNKNOWN_PATH,
+                    "/url",
+                    format!("the path of `{method} {path}` is not described{help}"),
+                );
+            }
+            Lost::Method(others) => {
+                let message =
+                    format!("`{path}` is described with {}, and not with {method}", others.join(", "));
+                self.report(UNKNOWN_METHOD, "/method", message);
+            }
+        }
+    }
+
+    fn report(&mut self, rule: &'static Rule, at: &str, message: String) {
+        self.found.push(Drift { rule, at: at.to_owned(), message });
+    }
+
+    /// `subject` names the value in a request that stands at `at`.
+    fn report_breaches(&mut self, rule: &'static Rule, at: &str, subject: &str, breaches: Vec<Breach>) {
+        for breach in breaches {
+            let rule = match breach.kind {
+                BreachKind::Missing => MISSING_REQUIRED,
+                BreachKind::OneOf => ONE_OF_CONFLICT,
+                BreachKind::Other => rule,
+            };
+            self.report(rule, &format!("{at}{}", breach.at), worded(subject, &breach));
+        }
+    }
+
+    /// Notes an object that is only a `$ref` which leads out of the file.
+    fn is_elsewhere(&mut self, object: &Json) -> bool {
+        let note = |reference| {
+            self.validators
+                .unenforced
+                .insert(format!("`$ref: {reference}`, which is no pointer into this file"))
+        };
+        object.get("$ref").map(note).is_some()
+    }
+}
+
+fn worded(subject: &str, breach: &Breach) -> String {
+    let place = if breach.at.is_empty() { String::new() } else { format!(" at `{}`", breach.at) };
+    format!("{subject}{place}: {}", breach.message)
+}
+
+/// Of a body's or a response's `content`, the entry for a `content-type`: its own, or a range.
+fn media_for<'a>(owner: &'a Json, content_type: &str) -> Option<&'a Json> {
+    let essence = |kind: &str| kind.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
+    let own = essence(content_type);
+    let ranges = [own.clone(), format!("{}/*", own.split('/').next().unwrap_or_default()), "*/*".to_owned()];
+    let described = |range: &String| entries(owner.get("content")).find(|(kind, _)| essence(kind) == *range);
+    ranges.iter().find_map(described).map(|(_, media)| media)
+}
+
+fn media_types(owner: &Json) -> String {
+    Vec::from_iter(entries(owner.get("content")).map(|(kind, _)| format!("`{kind}`"))).join(", ")
+}
+
+fn quoted(endpoint: &Endpoint) -> String {
+    format!("`{}`", endpoint.label())
+}
