@@ -110,6 +110,7 @@ fn multipart_is_read_strictly() {
         (field, "--C|@ name='a'||x|--C--|", Some(": does not start")),
         (upload, "--B|@ name='a'; filename='é;.json'|content-type: a/b||[ 1.0 ]|--B--|", None),
         (upload, "--B|@ name='a'; filename='é;.json'|content-type: a/b||[2]|--B--|", Some("/0/json/0")),
+        ("'multipart': {'$$each': {'name': 'a', 'json': 1}}", "--B|@ name='a'||1|--B|@ name='a'||1.0|--B--|", None),
         (either, "--B|@ name='b'||y|--B|@ name='a'||x|--B--|", None),
         (either, "--B|@ name='b'||y|--B|@ name='a'||z|--B--|", Some("/1/base64")),
     ];
@@ -161,4 +162,15 @@ fn a_packed_body_must_be_whole_and_as_its_header_says() {
 fn unpacking_stops_at_the_limit() {
     let packed = gzip(&vec![0; UNPACKED_BYTES / 1024]).repeat(2048);
     assert_body(2, EXPECTED, "content-encoding: gzip", &packed, Some(": more than the limit of 128 MiB"));
+}
+
+#[test]
+fn a_body_may_unpack_to_exactly_the_limit() {
+    let at_limit = gzip(&vec![0; UNPACKED_BYTES / 1024]).repeat(1024);
+    let unpacked = |packed: Vec<u8>| {
+        let sent = Request { body: Bytes(packed), ..request("PUT /\ncontent-encoding: gzip") };
+        sdk_parity_core::judge::body::unpacked(&sent).map(|bytes| bytes.len()).ok()
+    };
+    assert_eq!(unpacked([&at_limit[..], &gzip(b"x")].concat()), None);
+    assert_eq!(unpacked(at_limit), Some(UNPACKED_BYTES));
 }

@@ -25,6 +25,7 @@ fn known_excuses_what_it_lists_and_fails_once_that_is_gone() {
         let row = returned(&fixtures, result);
         assert_found(&row, wanted, &known);
         assert_eq!(row.status, status, "{known} {result}");
+        assert_eq!(row.reason.as_deref(), (!known.contains("typescript")).then_some("r"));
     }
 }
 

@@ -97,3 +97,12 @@ fn a_refusal_is_used_once_and_a_retry_loop_is_noticed() {
     }
     assert!(player.is_runaway());
 }
+
+#[test]
+fn within_any_order_a_reference_that_is_not_bound_yet_fits_any_value() {
+    let keys = "'expect': {}, 'exchanges': [{'any_order': [
+        {'wire': {'method': 'GET', 'path': '/', 'query': {'a': {'$$ref': 'n'}}}, 'reply': {'body_text': 'second'}},
+        {'wire': {'method': 'GET', 'path': '/', 'query': {'a': {'$$ref': 'n'}}, 'headers': {'h': {'$$capture': 'n'}}}},
+        {'wire': {'method': 'GET', 'path': '/', 'query': {'a': {'$$regex': '.'}, 'b': {'$$optional': '1'}}}, 'reply': {'body_text': 'loose'}}]}]";
+    assert_eq!(shown(&replies(keys, &["GET /?a=1"])[0]), "200 second");
+}

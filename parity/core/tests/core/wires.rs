@@ -1,8 +1,9 @@
 //! The method, URL, query, headers and number of requests.
 
-use crate::support::{assert_found, assert_wires, file, load, operation, request, sent, verdict};
+use crate::support::{HALF, assert_found, assert_wires, file, load, operation, request, sent, verdict};
 use sdk_parity_core::json::Json;
-use sdk_parity_core::observation::{Outcome, Request};
+use sdk_parity_core::judge;
+use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
 
 #[test]
 #[rustfmt::skip]
@@ -123,4 +124,26 @@ fn how_a_request_ended_is_judged() {
         let fixtures = operation(&format!("'expect': {{'wire': {{'method': 'PUT', 'path': '/', {keys}}}}}"));
         assert_found(&verdict(&fixtures, vec![request], Outcome::Result(Json::Null)), wanted, keys);
     }
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_path_covers_the_query_only_if_it_has_a_question_mark() {
+    assert_wires(2, "", &[
+        (r"'method': 'GET', 'path': {'$$regex': '/a\\?b=.'}", "GET /a?b=1", &[]),
+        ("'method': 'GET', 'path': {'$$regex': '/a[?]b=.'}", "GET /a?b=1", &[]),
+        ("'method': 'GET', 'path': {'$$regex': '/a[?]b=.'}", "GET /a?b=12", &["url /url"]),
+        ("'method': 'GET', 'segments': ['a'], 'query': {'b': '1'}", "GET /a?", &["query /query/b"]),
+        ("'method': 'GET', 'segments': ['a']", "GET /a?", &[]),
+        ("'method': 'GET', 'path': '/a', 'query': {'b': '1'}", "GET /a?", &["query /query/b"]),
+    ]);
+}
+
+#[test]
+fn a_request_that_the_script_had_no_place_for_fails_though_the_count_is_right() {
+    let fixtures = operation("'expect': {'wire': {'method': 'GET', 'path': '/'}}");
+    let traffic = Traffic { requests: vec![request("GET /")], ..Traffic::default() };
+    let row =
+        judge::verdict(&fixtures, 0, HALF, &Observation { traffic, outcome: Outcome::Result(Json::Null) });
+    assert_found(&row, &["request_count /requests/0: no place"], "unanswered");
 }

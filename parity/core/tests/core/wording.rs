@@ -1,7 +1,9 @@
 //! How a failure reads: near misses, lines and the explanation.
 
-use crate::support::{assert_found, operation, result_row, returned, sent};
+use crate::support::{assert_found, operation, request, result_row, returned, sent, verdict};
 use sdk_parity_core::explain::{self, Paint};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::Outcome;
 use sdk_parity_core::report::Row;
 
 #[test]
@@ -87,4 +89,51 @@ fn users_text_cannot_command_a_terminal_or_a_runner() {
         !text.contains(['\x1b', '\u{202e}']) && !text.contains("\n::") && !text.contains("##["),
         "{text}"
     );
+}
+
+#[test]
+fn a_hint_is_given_only_where_it_is_true() {
+    let table = [
+        ("true", "false", "wrong value"),
+        ("'x'", "'True'", "wrong value"),
+        ("'false'", "'False'", "wrong value: `False` for `false`"),
+        ("'?a'", "'?b'", "wrong value"),
+        ("'a_b'", "'a-b'", "wrong value: kebab-case for snake_case"),
+        ("'a_b'", "'AB'", "wrong value: PascalCase for snake_case"),
+        ("'a_b'", "'ab'", "wrong value: lower case for snake_case"),
+        ("'a_b'", "'a__b'", "wrong value: spelt another way"),
+        ("{'a': {'$$absent': true}}", "{'a': 1}", "not expected"),
+    ];
+    for (expected, actual, wanted) in table {
+        assert_eq!(result_row(expected, actual).mismatches[0].message, wanted);
+    }
+    let unwanted = result_row("{'a': {'$$absent': true}}", "{'a': 1}");
+    assert_eq!(unwanted.mismatches[0].expected(), None);
+    assert_found(&result_row("{'a_b': {'$$optional': 1}}", "{'aB': 1}"), &["result /result/aB"], "optional");
+}
+
+#[test]
+fn the_segment_that_differs_is_the_one_explained() {
+    let fixtures =
+        operation("'expect': {'wire': {'method': 'GET', 'segments': [{'$$any': true}, 'a', 'b']}}");
+    assert_found(&sent(&fixtures, &["GET /x/a/B"]), &["url /requests/0/url: letter case"], "the last");
+}
+
+#[test]
+fn rewriting_is_suggested_only_if_nothing_came_and_the_handler_threw() {
+    let get = "{'wire': {'method': 'GET', 'path': '/'}}";
+    let fixtures = operation(&format!("'exchanges': [{get}, {get}], 'expect': {{'error': null}}"));
+    let threw = || Outcome::Error { error: Json::Null, items: None, stack: None };
+    let suggests =
+        |requests, outcome| verdict(&fixtures, requests, outcome).mismatches[0].message.contains("rewrite");
+    assert!(suggests(Vec::new(), threw()));
+    assert!(!suggests(vec![request("GET /")], threw()));
+    assert!(!suggests(Vec::new(), Outcome::Result(Json::Null)));
+}
+
+#[test]
+fn an_unexpected_body_is_shown_as_json_only_if_it_is_an_object() {
+    let fixtures = operation("'expect': {'wire': {'method': 'PUT', 'path': '/'}}");
+    let shown = |text| sent(&fixtures, &[text]).mismatches[0].actual.to_string();
+    assert_eq!([shown("PUT /\n\n{'a':1}"), shown("PUT /\n\n1")], [r#"{"a":1}"#, r#""1""#]);
 }
