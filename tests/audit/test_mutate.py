@@ -70,6 +70,19 @@ def test_noise_and_state_kill_nothing_and_a_hang_is_counted_apart(project):
     assert (counts, report["ok"]) == ([14, 8, 4, 2, 66.6], False)
 
 
+def test_each_step_of_a_scenario_is_mutated(project):
+    first = {key: value for key, value in OPERATIONS[0].items() if key != "name"}
+    second = {**first, "input": {"id": "a1", "lost": 1}, "response": {"name": "Lamp"}}
+    second["expect"] = {**first["expect"], "result": {"name": {"$$type": "string"}}}
+    del second["expect"]["result_from"]
+    scenario = {"name": "twice", "handler": "tight", "steps": [first, second]}
+    report = mutate(project, [scenario, *OPERATIONS], "--only", "twice")
+    assert [(each["kind"], each["path"]) for each in report["survivors"]] == 2 * [
+        ("observation", "/steps/1/result/name"),
+        ("input", "/steps/1/input/lost"),
+    ]
+
+
 def test_a_red_baseline_is_not_mutated(project):
     report = mutate(project, [{**OPERATIONS[0], "input": {"id": "b"}}, *OPERATIONS[1:]], "--min-score", "0")
     assert (report["ok"], report["summary"]["total"]) == (False, 0)

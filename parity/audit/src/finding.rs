@@ -63,7 +63,7 @@ impl Finding {
         mut message: String,
     ) -> Finding {
         let operation = &fixtures.operations[index];
-        Mask::of(&operation.config).text(&mut message);
+        Mask::for_operation(operation).text(&mut message);
         let line = Some(fixtures.line_in(operation, place));
         Finding { line, index: Some(index), ..Finding::about(&operation.name, rule, message) }
     }

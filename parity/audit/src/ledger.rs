@@ -47,7 +47,7 @@ impl<'a> Ledger<'a> {
 
     pub fn entries(&self) -> impl Iterator<Item = Entry<'a>> {
         let operations = &self.fixtures.operations;
-        (0..operations.len()).map(Some).chain([None]).flat_map(move |owner| {
+        crate::calls::written(operations).map(|(index, _)| Some(index)).chain([None]).flat_map(move |owner| {
             let operation = owner.map(|index| &operations[index]);
             let entry = move |name: &'a String| Entry { owner, name, offset: self.offset(operation, name) };
             self.entries_of(operation).keys().map(entry)

@@ -1,6 +1,7 @@
 //! Checks the checks: how much a green gate is worth. It starts no half; the command hands it
 //! observations.
 
+pub mod calls;
 pub mod decoded;
 pub mod finding;
 pub mod ledger;

@@ -7,10 +7,9 @@ use sdk_parity_core::url;
 
 /// A pointer from the operation to the body of this exchange's reply, as it is written.
 pub fn reply_place(exchange: &Exchange) -> String {
-    if exchange.place == "/expect" {
-        "/response".to_owned()
-    } else {
-        format!("{}/reply/body", exchange.place)
+    match exchange.place.strip_suffix("/expect") {
+        Some(call) => format!("{call}/response"),
+        None => format!("{}/reply/body", exchange.place),
     }
 }
 

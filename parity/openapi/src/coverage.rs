@@ -73,7 +73,7 @@ pub fn coverage(
         usage: Usage::default(),
         found: IndexMap::new(),
     };
-    for index in selected {
+    for index in selected.iter().filter(|index| fixtures.operations[**index].contract.is_none()) {
         let halves: IndexSet<&str> = fixtures.operations[*index].named_halves().into_iter().collect();
         let halves = if halves.is_empty() { IndexSet::from([""]) } else { halves };
         halves.into_iter().for_each(|half| survey.written(*index, half));
@@ -144,8 +144,9 @@ impl<'a> Survey<'a> {
 
     /// The `{}` of a `response` that was left out says nothing about the API.
     fn is_canned(&self, operation: &Operation, exchange: &Exchange) -> bool {
-        let offset = self.fixtures.offset_in(operation, "/response");
-        exchange.place != "/expect" || self.fixtures.source.text[offset..].starts_with("\"response\"")
+        let offset = self.fixtures.offset_in(operation, &reply_place(exchange));
+        !exchange.place.ends_with("/expect")
+            || self.fixtures.source.text[offset..].starts_with("\"response\"")
     }
 
     fn observed(&mut self, Observed { index, half, observation }: &Observed) {

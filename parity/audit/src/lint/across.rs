@@ -1,6 +1,6 @@
 //! Rules that compare operations with each other.
 
-use super::{Lint, expectations, wires};
+use super::{Lint, expectations, wires, written};
 use crate::request::{literals, named, parameters, query};
 use crate::rules::{DUPLICATE_OPERATION, MIXED_CASE, SHADOWED_CONSTANT, UNUSED_HEADER_SET};
 use crate::tree::{as_text, members, texts};
@@ -21,7 +21,7 @@ pub(super) fn check(lint: &mut Lint) -> Result<(), LoadError> {
             let place = format!("{}/wire", exchange.place);
             parameters(wire).into_keys().map(move |name| (name, place.clone()))
         };
-        wires(operation).flat_map(names).collect()
+        wires(&operation.exchanges).flat_map(names).collect()
     });
     mixed_case(lint, |operation| {
         let keys = operation.input.as_object().into_iter().flat_map(|input| input.keys());
@@ -53,7 +53,7 @@ fn unused_header_sets(lint: &mut Lint, document: &Json, sets: &[(&String, &Json)
 fn duplicates(lint: &mut Lint) {
     let mut first: HashMap<String, Vec<&Operation>> = HashMap::new();
     let fixtures = lint.fixtures;
-    for (index, operation) in fixtures.operations.iter().enumerate().filter(|(_, each)| each.is_judgeable()) {
+    for (index, operation) in written(&fixtures.operations).filter(|(_, each)| each.is_judgeable()) {
         let alike = first.entry(substance(operation)).or_default();
         // Handlers that are named after their operations may well be copies of each other too.
         let is_copy = |other: &Operation| other.handler == other.name && !other.exchanges.is_empty();
@@ -73,13 +73,16 @@ fn duplicates(lint: &mut Lint) {
 /// One text for the operations that check the same thing, in short form or long.
 fn substance(operation: &Operation) -> String {
     let mut text = format!("{} {}", operation.input.canonical(), operation.config.canonical());
+    text.push_str(&format!(" {:?} {:?}", operation.steps, operation.setting));
     for (place, pattern) in expectations(operation) {
         text.push_str(&format!(" {} {}", super::last_key(&place), pattern.to_json().canonical()));
     }
     for exchange in &operation.exchanges {
         let reply = &exchange.reply;
-        let wire =
-            exchange.wire.as_ref().map(|wire| (&wire.origin, &wire.prefix, wire.aborted, wire.disconnects));
+        let wire = exchange
+            .wire
+            .as_ref()
+            .map(|wire| (&wire.origin, &wire.prefix, wire.aborted, wire.disconnects, &wire.after_ms));
         let content = match &reply.content {
             sdk_parity_core::fixture::Content::Json(body) => body.to_json().canonical(),
             other => format!("{other:?}"),
@@ -94,7 +97,7 @@ fn substance(operation: &Operation) -> String {
 fn mixed_case(lint: &mut Lint, names: impl Fn(&Operation) -> Vec<(String, String)>) {
     let fixtures = lint.fixtures;
     let mut spellings: IndexMap<String, IndexMap<String, IndexMap<usize, String>>> = IndexMap::new();
-    for (index, operation) in fixtures.operations.iter().enumerate() {
+    for (index, operation) in written(&fixtures.operations) {
         for (name, place) in names(operation) {
             // `_id` is not a spelling of `id`.
             let folded = format!("{}{}", u8::from(name.starts_with('_')), fold(&name));
@@ -123,8 +126,8 @@ struct Pinned {
 fn shadowed_constants(lint: &mut Lint, sets: &[(&String, &Json)]) {
     let operations = &lint.fixtures.operations;
     let mut by_name: IndexMap<String, Vec<Pinned>> = IndexMap::new();
-    for (index, operation) in operations.iter().enumerate() {
-        let Some((exchange, wire)) = wires(operation).next() else { continue };
+    for (index, operation) in written(operations) {
+        let Some((exchange, wire)) = wires(&operation.exchanges).next() else { continue };
         for (key, table) in [("headers", &wire.headers), ("query", &query(wire, ""))] {
             for (name, value) in named(table, "").filter_map(|(name, field)| Some((name, field.as_str()?))) {
                 let place = pointer::join(&format!("{}/wire/{key}", exchange.place), name);
@@ -152,7 +155,8 @@ fn shadowed_constants(lint: &mut Lint, sets: &[(&String, &Json)]) {
         for Pinned { index, place, .. } in uses {
             let operation = &operations[*index];
             let Some((key, given)) = setter(operation, name) else { continue };
-            let goes_elsewhere = || wires(operation).any(|(_, wire)| literals(wire).contains(&given));
+            let goes_elsewhere =
+                || wires(&operation.exchanges).any(|(_, wire)| literals(wire).contains(&given));
             let message = match holds(&given) {
                 true if is_unasked && (*value == given || value.ends_with(&format!(" {given}"))) => {
                     "to the value that is sent anyway, so ignoring the input would pass"

@@ -27,7 +27,7 @@ pub(super) fn check(lint: &mut Lint, index: usize, operation: &Operation) {
             "it does not say what should happen, so `run` refuses it".into(),
         );
     }
-    for (exchange, wire) in wires(operation) {
+    for (exchange, wire) in wires(&operation.exchanges) {
         if matches!(wire.body, Body::Unchecked) && !wire.aborted {
             let message = "the wire has neither `body` nor `body_keys`, so any body passes unchecked";
             lint.report(index, UNCHECKED_BODY, &format!("{}/wire", exchange.place), message.into());
@@ -95,7 +95,17 @@ fn unused_captures(lint: &mut Lint, index: usize, operation: &Operation) {
             _ => note(inner),
         });
     }
-    for (name, places) in uses.iter().filter(|(_, places)| places.len() == 1) {
+    let mut elsewhere: Vec<&str> =
+        operation.calls().flat_map(|call| call.references.values()).map(String::as_str).collect();
+    for turn in operation.setting.fakes.values().flatten() {
+        turn.args.walk(&mut |inner| {
+            if let Pattern::Capture(name) | Pattern::Ref(name) = inner {
+                elsewhere.push(name);
+            }
+        });
+    }
+    for (name, places) in uses.iter().filter(|(name, places)| places.len() == 1 && !elsewhere.contains(name))
+    {
         let message = format!("nothing refers to the capture `{name}`, so it accepts any value");
         lint.report(index, UNUSED_CAPTURE, &places[0], message);
     }

@@ -6,9 +6,10 @@ mod paging;
 mod retries;
 mod values;
 
+use crate::calls::{calls, wires, written};
 use crate::finding::{Finding, Findings, require_known_rules};
 use crate::rules::{LINT, Rule};
-use sdk_parity_core::fixture::{Exchange, Expectation, Fixtures, Operation, Target, Wire};
+use sdk_parity_core::fixture::{Exchange, Expectation, Fixtures, Operation, Target};
 use sdk_parity_core::pattern::Pattern;
 use sdk_parity_core::source::LoadError;
 
@@ -22,10 +23,12 @@ struct Lint<'a> {
 pub fn lint(fixtures: &Fixtures, selected: &[usize], strict: bool) -> Result<Findings, LoadError> {
     require_known_rules(fixtures)?;
     let mut lint = Lint { fixtures, found: Vec::new() };
-    for (index, operation) in fixtures.operations.iter().enumerate() {
+    for (index, operation) in written(&fixtures.operations) {
         looseness::check(&mut lint, index, operation);
-        paging::check(&mut lint, index, operation);
-        retries::check(&mut lint, index, operation);
+        for call in calls(operation) {
+            paging::check(&mut lint, index, &call);
+            retries::check(&mut lint, index, &call);
+        }
     }
     looseness::check_file(&mut lint);
     values::check(&mut lint);
@@ -43,14 +46,10 @@ impl Lint<'_> {
     }
 }
 
-fn wires(operation: &Operation) -> impl Iterator<Item = (&Exchange, &Wire)> {
-    operation.exchanges.iter().filter_map(|exchange| Some((exchange, exchange.wire.as_ref()?)))
-}
-
 /// Each pattern that the operation expects, with the place of its key.
 fn expectations(operation: &Operation) -> Vec<(String, &Pattern)> {
     let mut all = Vec::new();
-    for (exchange, wire) in wires(operation) {
+    for (exchange, wire) in wires(&operation.exchanges) {
         let target = match &wire.target {
             Target::Whole(path) | Target::Path(path) => ("path", path),
             Target::Segments(segments) => ("segments", segments),
@@ -60,13 +59,17 @@ fn expectations(operation: &Operation) -> Vec<(String, &Pattern)> {
             keyed.into_iter().chain(wire.query.iter().map(|query| ("query", query))).chain(wire.body.keyed());
         all.extend(keyed.map(|(key, pattern)| (format!("{}/wire/{key}", exchange.place), pattern)));
     }
-    match &operation.expect {
-        Some(Expectation::Result(result)) => all.push(("/expect/result".to_owned(), result)),
-        Some(Expectation::Error { error, items }) => {
-            all.push(("/expect/error".to_owned(), error));
-            all.extend(items.iter().map(|items| ("/expect/result".to_owned(), items)));
+    for call in calls(operation) {
+        match call.expect {
+            Some(Expectation::Result(result)) => all.push((call.at("/expect/result"), result)),
+            // That is the default of a cancelled step, since every language has its own such error.
+            Some(Expectation::Error { error: Pattern::Any, items: None }) if call.is_interrupted => {}
+            Some(Expectation::Error { error, items }) => {
+                all.push((call.at("/expect/error"), error));
+                all.extend(items.iter().map(|items| (call.at("/expect/result"), items)));
+            }
+            None => {}
         }
-        None => {}
     }
     all
 }

@@ -1,10 +1,11 @@
 //! Walks through pages, known by the names that APIs give their cursors.
 
 use super::{Lint, has_failed, wires};
+use crate::calls::Call;
 use crate::request::{is_same_endpoint, literals, parameters, query_of};
 use crate::rules::{CURSOR_NOT_SENT, ENDLESS_WALK, FILTER_LOST};
 use crate::tree::{as_text, texts};
-use sdk_parity_core::fixture::{Content, Exchange, Expectation, Operation, Wire};
+use sdk_parity_core::fixture::{Content, Exchange, Expectation, Wire};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::text::fold;
 use sdk_parity_core::url::{Origin, segments, split_target};
@@ -33,9 +34,9 @@ struct Page<'a> {
     has_more: Option<bool>,
 }
 
-pub(super) fn check(lint: &mut Lint, index: usize, operation: &Operation) {
+pub(super) fn check(lint: &mut Lint, index: usize, call: &Call) {
     let answered =
-        wires(operation).filter(|(exchange, _)| !has_failed(exchange) && exchange.reply.fault.is_none());
+        wires(call.exchanges).filter(|(exchange, _)| !has_failed(exchange) && exchange.reply.fault.is_none());
     let pages: Vec<Page> = answered.map(|(exchange, wire)| Page::of(exchange, wire)).collect();
     for (number, pair) in pages.windows(2).enumerate() {
         let [page, next] = pair else { continue };
@@ -55,7 +56,7 @@ pub(super) fn check(lint: &mut Lint, index: usize, operation: &Operation) {
             );
         }
         let is_last = pages.get(number + 2).is_none_or(|after| !next.leads_to(after));
-        let message = match operation.expect {
+        let message = match call.expect {
             Some(Expectation::Result(_))
                 if next.goes_on() && !next.cursors.is_empty() && next.cursors == page.cursors =>
             {

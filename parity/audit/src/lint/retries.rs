@@ -1,14 +1,15 @@
 //! Failures, and what follows them.
 
 use super::{Lint, has_failed, wires};
+use crate::calls::Call;
 use crate::request::{is_same_endpoint, named, parameters};
 use crate::rules::{IGNORED_FAILURE, UNPINNED_IDEMPOTENCY_KEY};
-use sdk_parity_core::fixture::{Exchange, Expectation, Operation, Wire};
+use sdk_parity_core::fixture::{Exchange, Expectation, Wire};
 use sdk_parity_core::pattern::Pattern;
 
-pub(super) fn check(lint: &mut Lint, index: usize, operation: &Operation) {
-    let all: Vec<_> = wires(operation).collect();
-    let expects_success = matches!(operation.expect, Some(Expectation::Result(_)));
+pub(super) fn check(lint: &mut Lint, index: usize, call: &Call) {
+    let all: Vec<_> = wires(call.exchanges).collect();
+    let expects_success = matches!(call.expect, Some(Expectation::Result(_)));
     for (number, (exchange, wire)) in all.iter().enumerate() {
         if !has_failed(exchange) && exchange.reply.fault.is_none() {
             continue;

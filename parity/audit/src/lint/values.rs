@@ -1,6 +1,7 @@
 //! Pinned values that look random, or like a live credential.
 
 use super::{Lint, expectations};
+use crate::calls::{calls, written};
 use crate::rules::{LIVE_CREDENTIAL, RANDOM_VALUE};
 use crate::tree::places;
 use regex::Regex;
@@ -39,7 +40,7 @@ pub(super) fn check(lint: &mut Lint) {
     // A key in a header set or in `config` is one finding, not one for each operation.
     let mut reported = HashSet::new();
     let fixtures = lint.fixtures;
-    for (index, operation) in fixtures.operations.iter().enumerate() {
+    for (index, operation) in written(&fixtures.operations) {
         let given = LazyLock::new(|| given(operation));
         let expected =
             expectations(operation).into_iter().map(|(place, pattern)| (place, pattern.to_json(), true));
@@ -47,8 +48,12 @@ pub(super) fn check(lint: &mut Lint) {
             let place = crate::request::reply_place(exchange);
             exchange.reply.patterns().map(move |pattern| (place.clone(), pattern.to_json(), false))
         });
-        let own = [("/input", &operation.input), ("/config", &operation.config)];
-        let own = own.map(|(place, value)| (place.to_owned(), value.clone(), false));
+        let inputs = calls(operation).into_iter().map(|call| (call.at("/input"), call.input));
+        let own = inputs
+            .chain([("/config".to_owned(), &*operation.config)])
+            .map(|(place, value)| (place, value.clone(), false));
+        // A seed makes what is random the same in every run.
+        let may_vary = operation.setting.seed.is_none();
         for (place, value, is_expected) in expected.chain(replies).chain(own) {
             for (at, text) in strings(&value).filter(|(at, _)| !is_encoded(&format!("{place}{at}"))) {
                 let place = format!("{place}{at}");
@@ -61,7 +66,7 @@ pub(super) fn check(lint: &mut Lint) {
                         lint.report(index, LIVE_CREDENTIAL, &place, message);
                     }
                 } else if let Some(token) =
-                    random_tokens(text).find(|token| is_expected && !given.contains(token))
+                    random_tokens(text).find(|token| is_expected && may_vary && !given.contains(token))
                 {
                     let message = format!(
                         "`{}` pins `{}`, which looks random and is in no input, config or reply",
@@ -85,7 +90,9 @@ fn is_encoded(place: &str) -> bool {
 
 /// Everything that the handler is given, as one text to search.
 fn given(operation: &Operation) -> String {
-    let mut all = format!("{} {}", operation.input, operation.config);
+    let mut all = operation.config.to_string();
+    all.extend(calls(operation).iter().map(|call| call.input.to_string()));
+    all.extend(operation.setting.fakes.values().flatten().map(|turn| turn.returns.to_string()));
     for reply in operation.exchanges.iter().map(|exchange| &exchange.reply) {
         all.extend(reply.patterns().map(|pattern| pattern.to_json().to_string()));
         all.push_str(&String::from_utf8_lossy(&stream::bytes(reply)));

@@ -58,7 +58,7 @@ pub struct Trial {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Untried {
-    /// It is unsupported, or `known` excuses all of it.
+    /// It is unsupported or made by a contract, or `known` excuses all of it.
     Excused,
     /// It passed once, and not when it ran again.
     Unrepeatable,
@@ -68,7 +68,7 @@ impl Kind {
     pub const ALL: [Kind; 3] = [Kind::Observation, Kind::Input, Kind::Response];
 
     pub fn of(path: &str) -> Kind {
-        match path.split('/').nth(1) {
+        match path.split('/').nth(if path.starts_with("/steps/") { 3 } else { 1 }) {
             Some("input") => Kind::Input,
             Some("response") => Kind::Response,
             _ => Kind::Observation,
@@ -91,7 +91,9 @@ pub fn try_operation(
     options: &Options,
 ) -> Result<Vec<Mutant>, Untried> {
     let name = half.name().to_owned();
-    if entry_for(&operation.known, &name).is_some_and(|known| known.at.is_empty()) {
+    if operation.contract.is_some()
+        || entry_for(&operation.known, &name).is_some_and(|known| known.at.is_empty())
+    {
         return Err(Untried::Excused);
     }
     let baseline = rerun::Baseline::take(operation, half)?;

@@ -14,6 +14,7 @@ use sdk_parity_core::url;
 
 /// Puts a value in an observation; none takes it out.
 type Write<'a> = Box<dyn Fn(&mut Observation, Option<Json>) + 'a>;
+type WriteRequest<'a> = Box<dyn Fn(&mut Request, Json) + 'a>;
 
 /// A part of an observation, as a value that can be broken.
 pub(super) struct Part<'a> {
@@ -69,7 +70,9 @@ fn is_same(one: &Observation, other: &Observation) -> bool {
     fn sent(request: &Request) -> (&str, &str, &[(String, String)], &[u8]) {
         (&request.method, &request.target, &request.headers, &request.body.0)
     }
-    one.outcome == other.outcome
+    let [calls, other_calls] = [one, other].map(|own| own.traffic.stage.as_ref().map(|stage| &stage.calls));
+    calls == other_calls
+        && one.outcome == other.outcome
         && one.traffic.requests.iter().map(sent).eq(other.traffic.requests.iter().map(sent))
 }
 
@@ -80,31 +83,52 @@ pub(super) fn parts<'a>(operation: &'a Operation, half: &str, observation: &'a O
         let wire = request.exchange.and_then(|exchange| operation.exchanges.get(exchange)?.wire.as_ref());
         parts.extend(request_parts(index, request, wire, half));
     }
-    let mut outcome = |path: &str, value: &Json, write: fn(&mut Outcome, Json)| {
-        let write = move |broken: &mut Observation, value: Option<Json>| {
-            write(&mut broken.outcome, value.unwrap_or_default())
-        };
-        parts.push(Part::new(path.to_owned(), value.clone(), Box::new(write), |at, change| {
-            !at.is_empty() || change != Change::Drop
+    parts.extend(outcome_parts(operation, &observation.outcome));
+    for (name, turns) in observation.traffic.stage.iter().flat_map(|stage| &stage.calls) {
+        parts.extend(turns.iter().enumerate().map(|(turn, args)| {
+            Part::whole(format!("{}/{turn}/args", pointer::join("/fakes", name)), args, move |broken| {
+                broken.traffic.stage.as_mut()?.calls.get_mut(name)?.get_mut(turn)
+            })
         }));
-    };
-    match &observation.outcome {
-        Outcome::Result(result) => {
-            outcome("/result", result, |outcome, value| *outcome = Outcome::Result(value))
+    }
+    parts
+}
+
+fn outcome_parts<'a>(operation: &Operation, outcome: &Outcome) -> Vec<Part<'a>> {
+    fn value_of(broken: &mut Observation) -> Option<&mut Json> {
+        match &mut broken.outcome {
+            Outcome::Result(value) | Outcome::Error { error: value, .. } => Some(value),
+            _ => None,
         }
-        Outcome::Error { error, items, .. } => {
-            outcome("/error", error, |outcome, value| {
-                if let Outcome::Error { error, .. } = outcome {
-                    *error = value;
+    }
+    fn items_of(broken: &mut Observation) -> Option<&mut Json> {
+        if let Outcome::Error { items, .. } = &mut broken.outcome { items.as_mut() } else { None }
+    }
+    let has_items = |items: &&Json| items.as_array().is_some_and(|items| !items.is_empty());
+    let mut parts = Vec::new();
+    match outcome {
+        Outcome::Result(Json::Array(endings)) if !operation.steps.is_empty() => {
+            for (step, ending) in endings.iter().enumerate() {
+                for (key, name) in [("result", "result"), ("error", "error"), ("items", "result")] {
+                    let Some(value) = ending.get(key).filter(|value| key != "items" || has_items(value))
+                    else {
+                        continue;
+                    };
+                    parts.push(Part::whole(format!("/steps/{step}/{name}"), value, move |broken| {
+                        value_of(broken)?.at_mut(&format!("/{step}/{key}"))
+                    }));
                 }
-            });
-            if let Some(items) = items.as_ref().filter(|items| items.as_array() != Some(&[])) {
-                outcome("/result", items, |outcome, value| {
-                    if let Outcome::Error { items, .. } = outcome {
-                        *items = Some(value);
-                    }
-                });
             }
+        }
+        Outcome::Result(result) => parts.push(Part::whole("/result".to_owned(), result, value_of)),
+        Outcome::Error { error, items, .. } => {
+            parts.push(Part::whole("/error".to_owned(), error, value_of));
+            parts.extend(
+                items
+                    .as_ref()
+                    .filter(has_items)
+                    .map(|items| Part::whole("/result".to_owned(), items, items_of)),
+            );
         }
         _ => {}
     }
@@ -112,6 +136,20 @@ pub(super) fn parts<'a>(operation: &'a Operation, half: &str, observation: &'a O
 }
 
 impl<'a> Part<'a> {
+    /// A value that is always there, in the place that `slot` finds.
+    fn whole(
+        path: String,
+        value: &Json,
+        slot: impl Fn(&mut Observation) -> Option<&mut Json> + 'a,
+    ) -> Part<'a> {
+        let write = move |broken: &mut Observation, value: Option<Json>| {
+            if let Some((slot, value)) = slot(broken).zip(value) {
+                *slot = value;
+            }
+        };
+        Part::new(path, value.clone(), Box::new(write), |at, change| !at.is_empty() || change != Change::Drop)
+    }
+
     /// With every edit that `allows` lets through, by its pointer and change.
     fn new(path: String, value: Json, write: Write<'a>, allows: impl Fn(&str, Change) -> bool) -> Part<'a> {
         let mut edits = Vec::new();
@@ -146,10 +184,7 @@ fn request_list(requests: &[Request]) -> Part<'_> {
 }
 
 fn request_parts<'a>(index: usize, request: &'a Request, wire: Option<&Wire>, half: &str) -> [Part<'a>; 5] {
-    let part = |name: &str,
-                value: Json,
-                allows: &dyn Fn(&str, Change) -> bool,
-                write: Box<dyn Fn(&mut Request, Json) + 'a>| {
+    let part = |name: &str, value: Json, allows: &dyn Fn(&str, Change) -> bool, write: WriteRequest<'a>| {
         let write = move |broken: &mut Observation, value: Option<Json>| match value {
             Some(value) => write(&mut broken.traffic.requests[index], value),
             None => broken.traffic.requests[index].body.0.clear(),

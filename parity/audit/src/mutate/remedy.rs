@@ -21,8 +21,21 @@ pub(super) fn remedy(operation: &Operation, half: &str, path: &str) -> String {
 }
 
 fn observed(operation: &Operation, half: &str, steps: &[String]) -> Option<String> {
+    let (expect, steps) = match steps {
+        [root, index, rest @ ..] if root == "steps" => {
+            (&operation.steps.get(index.parse::<usize>().ok()?)?.call()?.expect, rest)
+        }
+        [root, name, turn, _, rest @ ..] if root == "fakes" => {
+            return blame(
+                &operation.setting.fakes.get(name)?.get(turn.parse::<usize>().ok()?)?.args,
+                half,
+                rest,
+            );
+        }
+        _ => (operation.expect.as_ref()?, steps),
+    };
     let (root, rest) = steps.split_first()?;
-    match (root.as_str(), operation.expect.as_ref()?) {
+    match (root.as_str(), expect) {
         ("result", Expectation::Result(pattern) | Expectation::Error { items: Some(pattern), .. })
         | ("error", Expectation::Error { error: pattern, .. }) => blame(pattern, half, rest),
         ("result", _) => Some("the items before the error are unchecked: list them under `result`".into()),

@@ -76,7 +76,7 @@ pub struct Summary {
     pub accepted: usize,
     /// Mutants beyond `--max-mutants`.
     pub skipped: usize,
-    /// Pairs of an operation and a half that are unsupported, or `known` as a whole.
+    /// Pairs of an operation and a half that are unsupported, `known` as a whole, or made by a contract.
     pub excused: usize,
     /// `killed` as a percentage of `killed` and `survived`.
     pub score: f64,
@@ -104,10 +104,15 @@ impl Report {
                 !matches!(trial.mutants, Err(Untried::Unrepeatable));
             report.add(fixtures, trial, &mut ledger, options);
         }
+        // A step has mutants of two kinds.
+        let was_run = |path: &str| {
+            let is_whole_step =
+                path.starts_with("/steps") && (pointer::steps(path).len() < 3 || path.contains('*'));
+            options.kinds.contains(&Kind::of(path))
+                && (!is_whole_step || options.kinds.contains(&Kind::Input))
+        };
         let stale = ledger.stale(|index, path| {
-            options.has_all_halves
-                && is_settled.get(&index) == Some(&true)
-                && options.kinds.contains(&Kind::of(path))
+            options.has_all_halves && is_settled.get(&index) == Some(&true) && was_run(path)
         });
         report.stale.extend(stale.iter().map(|entry| Stale {
             operation: owner_name(fixtures, entry.owner),
@@ -141,7 +146,7 @@ impl Report {
                     .push(Unrepeatable { operation: operation.name.clone(), half: trial.label.clone() });
             }
         };
-        let mask = Mask::of(&operation.config);
+        let mask = Mask::for_operation(operation);
         for mutant in mutants {
             if mutant.fate == Fate::Killed {
                 self.summary.killed += 1;

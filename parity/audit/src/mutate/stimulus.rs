@@ -2,11 +2,12 @@
 
 use super::Kind;
 use super::change::{other_texts, others};
+use crate::calls::{Call, calls};
 use crate::decoded::from_latin1;
 use crate::request::reply_place;
 use crate::tree::places;
 use sdk_parity_core::bytes::{from_base64, latin1, to_base64};
-use sdk_parity_core::fixture::{AttachmentKind, Chunk, Content, Operation, Reply, Scope};
+use sdk_parity_core::fixture::{AttachmentKind, Chunk, Content, Operation, Reply, Scope, Step};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::judge::body;
 use sdk_parity_explore::probe::stream;
@@ -24,7 +25,8 @@ pub(super) struct Field {
 
 #[derive(Clone)]
 enum Holder {
-    Input,
+    /// That of this step, or of the operation.
+    Input(Option<usize>),
     /// The JSON or text body of this exchange's reply.
     Body(usize),
     /// JSON that stands in this range of the bytes of this exchange's reply.
@@ -34,18 +36,23 @@ enum Holder {
 }
 
 pub(super) fn fields(operation: &Operation, kinds: &[Kind]) -> Vec<Field> {
-    let mut all = leaves(&operation.input, &Holder::Input, "/input", "/input");
-    for field in all.iter_mut().filter(|field| is_base64(operation, &field.path)) {
-        let bytes =
-            operation.input.at(&field.at).and_then(Json::as_str).and_then(|text| from_base64(text).ok());
-        let texts = other_texts(&latin1(&bytes.unwrap_or_default()));
-        field.others = texts.iter().map(|text| to_base64(&from_latin1(text)).into()).collect();
-    }
+    let mut all: Vec<Field> = calls(operation).iter().flat_map(input_fields).collect();
+    // The place of a `$$ref` is filled from an earlier step.
+    all.retain(|field| match field.holder {
+        Holder::Input(Some(step)) => {
+            operation.steps[step].call().is_none_or(|call| !call.references.contains_key(&field.at))
+        }
+        _ => true,
+    });
     let answered = operation.exchanges.iter().enumerate().filter(|(_, exchange)| !exchange.is_refused());
+    let is_last_of_a_call = |index: usize| {
+        index + 1 == operation.exchanges.len()
+            || operation.calls().any(|call| call.exchanges.end == index + 1)
+    };
     let count = answered.clone().count();
     for (number, (index, exchange)) in answered.enumerate() {
         // No SDK needs the body of a failure that it retries.
-        if number + 1 < count && exchange.reply.status.is_some_and(|status| status >= 300) {
+        if !is_last_of_a_call(index) && exchange.reply.status.is_some_and(|status| status >= 300) {
             continue;
         }
         let path = if count == 1 { "/response".to_owned() } else { format!("/response/{number}") };
@@ -55,8 +62,19 @@ pub(super) fn fields(operation: &Operation, kinds: &[Kind]) -> Vec<Field> {
     all
 }
 
-fn is_base64(operation: &Operation, path: &str) -> bool {
-    operation.attachments.iter().any(|attachment| match attachment.kind {
+fn input_fields(call: &Call) -> Vec<Field> {
+    let path = call.at("/input");
+    let mut all = leaves(call.input, &Holder::Input(call.step), &path, &path);
+    for field in all.iter_mut().filter(|field| is_base64(call, &format!("/input{}", field.at))) {
+        let bytes = call.input.at(&field.at).and_then(Json::as_str).and_then(|text| from_base64(text).ok());
+        let texts = other_texts(&latin1(&bytes.unwrap_or_default()));
+        field.others = texts.iter().map(|text| to_base64(&from_latin1(text)).into()).collect();
+    }
+    all
+}
+
+fn is_base64(call: &Call, path: &str) -> bool {
+    call.attachments.iter().any(|attachment| match attachment.kind {
         AttachmentKind::File => path.strip_suffix("/base64") == Some(&attachment.at),
         kind => kind == AttachmentKind::Bytes && path == attachment.at,
     })
@@ -122,7 +140,14 @@ impl Field {
             Some(value)
         };
         let (Holder::Body(index) | Holder::Record(index, _) | Holder::Bytes(index)) = self.holder else {
-            variant.input = put(variant.input)?;
+            let input = match self.holder {
+                Holder::Input(Some(step)) => match &mut variant.steps[step] {
+                    Step::Call(call) => &mut call.input,
+                    Step::Advance(_) => return None,
+                },
+                _ => &mut variant.input,
+            };
+            *input = put(input.clone())?;
             return Some(variant);
         };
         let content = &mut variant.exchanges[index].reply.content;

@@ -99,6 +99,7 @@ fn broken() -> Vec<(&'static str, String)> {
         ("unpinned_idempotency_key", script("POST", &[("'headers': {'idempotency-key': {'$$type': 'string'}}", "'fault': 'reset'"),
             ("'headers': {'idempotency-key': {'$$type': 'string'}}", "")])),
         ("unpinned_idempotency_key", script("POST", &[("'headers': {'idempotency-key': 'a'}", "'status': 429"), ("'headers': {'idempotency-key': 'b'}", "")])),
+        ("accepts_anything", one("'steps': [{'expect': {'result': 1}}, {'expect': {'error': {'$$any': true}}}]")),
         ("no_expectation", one("'input': 1")),
     ]
 }
@@ -150,6 +151,10 @@ fn sound_files_trip_nothing() {
         script("POST", &[(KEY, "'status': 503"), (SAME_KEY, "'status': 503"), (SAME_KEY, "")]),
         script("POST", &[("'body': {'idempotency_key': 'a'}", "'status': 503"), ("'body': {'idempotency_key': 'a'}", "")]),
         script("POST", &[("", "'status': 401"), ("", "")]),
+        one("'steps': [{'response_status': 404, 'expect': {'wire': {'method': 'POST', 'path': '/'}, 'error': {'$$capture': 'e'}}},
+            {'input': {'$$ref': 'e'}, 'expect': {'wire': {'method': 'POST', 'path': '/'}}}, {'cancel': 'before_dispatch'}]"),
+        one("'contracts': ['no_retry_on_400'], 'expect': {'wire': {'method': 'GET', 'path': '/'}}"),
+        one(&format!("'seed': 1, 'expect': {{'result': {UUID}}}")),
         one("'response_status': 404, 'expect': {'wire': {'method': 'GET', 'path': '/'}, 'error': {'status': 404}}"),
     ] {
         assert_eq!(rules(&keys), [""; 0], "{keys}");

@@ -133,7 +133,11 @@ fn summary(summary: &Summary) -> String {
         _ = write!(text, "\nnot tried: {} beyond `--max-mutants`", count(summary.skipped, "mutant"));
     }
     if summary.excused > 0 {
-        _ = write!(text, "\nnot mutated, as unsupported or wholly known: {}", count(summary.excused, "run"));
+        _ = write!(
+            text,
+            "\nnot mutated, as unsupported, wholly known or made by a contract: {}",
+            count(summary.excused, "run")
+        );
     }
     text + "\n"
 }

@@ -63,7 +63,7 @@ impl mutate::Half for Session {
 
 pub fn execute(arguments: &Arguments) -> Finished {
     let project = Project::open(&arguments.selection)?;
-    let mut failures = run::run(&project)?.results;
+    let mut failures = run::run(&project, 1)?.results;
     failures.retain(|row| row.status == Status::Fail);
     let report = if failures.is_empty() {
         mutants(&project, arguments)?

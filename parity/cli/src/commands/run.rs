@@ -67,7 +67,7 @@ fn execute_once(arguments: &Arguments) -> Finished {
 }
 
 /// Runs the selected operations in the project's halves.
-fn run(project: &Project, repeat: u64) -> Result<Report, Unusable> {
+pub fn run(project: &Project, repeat: u64) -> Result<Report, Unusable> {
     let fixtures = &project.fixtures;
     project.operations().try_for_each(|(_, operation)| fixtures.require_judgeable(operation))?;
     let sessions = project.launch()?;

@@ -2,6 +2,7 @@
 
 use super::Check;
 use crate::schema::Shape;
+use sdk_parity_audit::calls::calls;
 use sdk_parity_audit::request::named;
 use sdk_parity_audit::rules::PATCH_OVERREACH;
 use sdk_parity_audit::tree::{as_text, members, places};
@@ -19,7 +20,8 @@ struct Given {
 
 impl Check<'_, '_> {
     pub(super) fn patch(&mut self, shape: &Shape, body: &Pattern) {
-        let (input, sent) = (&self.operation.input, body.to_json());
+        let input = &calls(self.operation).iter().map(|call| call.input.clone()).collect::<Json>();
+        let sent = body.to_json();
         let sent_names: HashSet<String> = members(&sent).map(|(name, _)| fold(name)).collect();
         let is_renamed =
             |at: &str| pointer::steps(at).last().is_none_or(|name| !sent_names.contains(&fold(name)));
