@@ -110,6 +110,7 @@ fn a_hint_is_given_only_where_it_is_true() {
     let unwanted = result_row("{'a': {'$$absent': true}}", "{'a': 1}");
     assert_eq!(unwanted.mismatches[0].expected(), None);
     assert_found(&result_row("{'a_b': {'$$optional': 1}}", "{'aB': 1}"), &["result /result/aB"], "optional");
+    assert_found(&result_row("{'a_b': 1}", "{'a_b': 1, 'aB': 1}"), &["result /result/aB"], "both");
 }
 
 #[test]
