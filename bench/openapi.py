@@ -26,7 +26,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         # With no wire, nothing is validated.
         fixtures = write_fixtures(Path(folder) / "fixtures.json", [{"name": "nothing", "expect": {}}])
-        ours = best(["parity", "coverage", fixtures, "--openapi", description], Path(folder), repeats=RUNS).cpu
+        ours = best(
+            ["parity", "coverage", fixtures, "--openapi", description], Path(folder), repeats=RUNS
+        ).cpu
     theirs = min(json_load(description) for _ in range(RUNS))
     heads = ["`parity coverage`, the whole process", "`json.load` alone", "ratio"]
     row = [f"{ours * 1000:.0f} ms", f"{theirs * 1000:.0f} ms", f"{ours / theirs:.2f}"]

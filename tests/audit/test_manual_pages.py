@@ -46,6 +46,33 @@ def test_init_drafts_what_is_not_covered_once_and_keeps_the_file(project):
     assert path.read_bytes() == after
 
 
+def test_drafts_are_ready_for_record_and_then_cover_the_description(project):
+    set_up(project, "coverage")
+    (project.folder / "fixtures.json").unlink()
+    assert project.parity("init", "--openapi", "openapi.yaml").returncode == 0
+    project.write(
+        "half.py",
+        """
+        from urllib.request import Request, urlopen
+        from sdk_parity import Half
+
+        def sending(method):
+            return lambda url, input: urlopen(Request(f"{url}/documents", method=method)).status
+
+        handlers = {"post_documents": sending("POST"), "clear_documents": sending("DELETE")}
+        half = Half(client=lambda config: config["base_url"], handlers=handlers)
+        """,
+    )
+    project.write("parity.toml", '[halves.a]\nfile = "half.py"\n[halves.b]\nfile = "half.py"\n')
+    gate = ["coverage", "--openapi", "openapi.yaml", "--min", "100"]
+    assert [project.parity(*command).returncode for command in [gate, ["record"], ["run"], gate]] == [
+        1,
+        0,
+        0,
+        0,
+    ]
+
+
 def test_min_gates_and_bad_input_exits_2(project):
     command, _, _ = set_up(project, "coverage")
     path = project.folder / "fixtures.json"

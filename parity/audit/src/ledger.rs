@@ -12,6 +12,8 @@ pub struct Ledger<'a> {
     fixtures: &'a Fixtures,
     key: &'static str,
     table: fn(&Accepted) -> &Map<String>,
+    /// The offsets of the top level's entries, each of which takes a reading of the file to find.
+    top_level: Map<usize>,
     /// By offset, since the rows of `cases` share their operation's entries.
     needed: HashSet<usize>,
 }
@@ -25,11 +27,17 @@ pub struct Entry<'a> {
 
 impl<'a> Ledger<'a> {
     pub fn of_survivors(fixtures: &'a Fixtures) -> Ledger<'a> {
-        Ledger { fixtures, key: "accept_survivors", table: |own| &own.survivors, needed: HashSet::new() }
+        Ledger::new(fixtures, "accept_survivors", |own| &own.survivors)
     }
 
     pub fn of_findings(fixtures: &'a Fixtures) -> Ledger<'a> {
-        Ledger { fixtures, key: "accept_findings", table: |own| &own.findings, needed: HashSet::new() }
+        Ledger::new(fixtures, "accept_findings", |own| &own.findings)
+    }
+
+    fn new(fixtures: &'a Fixtures, key: &'static str, table: fn(&Accepted) -> &Map<String>) -> Ledger<'a> {
+        let locate = |name: &String| (name.clone(), top_level_offset(fixtures, &[key, name]));
+        let top_level = table(&fixtures.accepted).keys().map(locate).collect();
+        Ledger { fixtures, key, table, top_level, needed: HashSet::new() }
     }
 
     /// The reason of the first entry that fits: the operation's, or else the file's.
@@ -75,7 +83,7 @@ impl<'a> Ledger<'a> {
             Some(operation) => {
                 self.fixtures.offset_in(operation, &pointer::join(&format!("/{}", self.key), name))
             }
-            None => top_level_offset(self.fixtures, &[self.key, name]),
+            None => self.top_level[name],
         }
     }
 }

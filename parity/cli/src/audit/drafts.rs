@@ -44,7 +44,7 @@ pub fn write(folder: &Path, openapi: &Path) -> Finished {
     Fixtures::load(Source::decode(&shown, bytes.clone())?)?;
     output::write_file(&path, &bytes)?;
     output::print(&format!(
-        "drafted {drafted} in {shown}\n\nNext:\n  \
+        "drafted {drafted} in {shown}\n\nNext, with your halves in {FILE_NAME} or after `--half`:\n  \
          parity stubs   prints the handlers that each half lacks\n  \
          parity record  writes what the halves agree on as the expectations\n"
     ))?;

@@ -88,7 +88,15 @@ impl<'a> Maker<'a> {
 
     fn object(&mut self, parts: &[&'a Json], depth: usize) -> Json {
         let mut object = Object::default();
-        for name in parts.iter().flat_map(|part| items(part.get("required"))).filter_map(Json::as_str) {
+        let required = parts.iter().flat_map(|part| items(part.get("required"))).filter_map(Json::as_str);
+        let mut names: Vec<&str> = required.collect();
+        // An empty reply would pin nothing of the result.
+        if names.is_empty() && depth == 0 && self.direction == Direction::Reply {
+            names.extend(
+                parts.iter().flat_map(|part| entries(part.get("properties"))).map(|(name, _)| name.as_str()),
+            );
+        }
+        for name in names {
             let own: Vec<&Json> = parts.iter().filter_map(|part| part.get("properties")?.get(name)).collect();
             if !Shape::of(self.description, own.iter().copied()).has_flag(self.direction.foreign_flag()) {
                 object.insert(
