@@ -1,7 +1,7 @@
 //! The differences that a fixture has already accepted, through `known` or `$$by_half`.
 
 use crate::compare::Difference;
-use crate::contrast::COUNT;
+use crate::contrast::{COUNT, step_path};
 use crate::halves::Half;
 use crate::survey::Surveyed;
 use sdk_parity_core::fixture::{Expectation, Known, Operation, Target};
@@ -71,17 +71,24 @@ fn pins(operation: &Operation) -> Vec<(String, &str)> {
             }
         });
         collect_pins(&wire.method, at("method"), &mut pins);
+        wire.after_ms.iter().for_each(|wait| collect_pins(wait, at("after_ms"), &mut pins));
         collect_pins(&wire.headers, at("headers"), &mut pins);
         wire.query.iter().for_each(|query| collect_pins(query, at("query"), &mut pins));
         wire.body.keyed().iter().for_each(|(_, body)| collect_pins(body, at("body"), &mut pins));
     }
-    match &operation.expect {
-        Some(Expectation::Result(result)) => collect_pins(result, "/result".to_owned(), &mut pins),
-        Some(Expectation::Error { error, items }) => {
-            collect_pins(error, "/error".to_owned(), &mut pins);
-            items.iter().for_each(|items| collect_pins(items, "/result".to_owned(), &mut pins));
-        }
-        None => {}
+    let steps = operation.steps.iter().enumerate().filter_map(|(index, step)| Some((Some(index), &step.call()?.expect)));
+    for (step, expect) in steps.chain(operation.expect.iter().filter(|_| operation.steps.is_empty()).map(|own| (None, own))) {
+        let at = step_path(step);
+        let (result, error) = match expect {
+            Expectation::Result(result) => (Some(result), None),
+            Expectation::Error { error, items } => (items.as_ref(), Some(error)),
+        };
+        result.iter().for_each(|result| collect_pins(result, format!("{at}/result"), &mut pins));
+        error.iter().for_each(|error| collect_pins(error, format!("{at}/error"), &mut pins));
+    }
+    for (name, turns) in &operation.setting.fakes {
+        let at = |index| format!("{}/{index}/args", join("/fakes", name));
+        turns.iter().enumerate().for_each(|(index, turn)| collect_pins(&turn.args, at(index), &mut pins));
     }
     pins
 }

@@ -117,6 +117,12 @@ impl Difference {
         Difference { path: path.to_owned(), values }
     }
 
+    /// None if these values, which are scalars, are all equal.
+    pub fn between(path: &str, values: impl Iterator<Item = (usize, Json)>) -> Option<Difference> {
+        let values = values.map(|(side, value)| (side, Some(value))).collect();
+        Some(Difference { path: path.to_owned(), values }).filter(|own| own.remains_among(|_| true))
+    }
+
     /// The side that stands alone against two or more that agree.
     pub fn odd_one_out(&self) -> Option<usize> {
         let sides = self.values.iter().map(|(side, _)| *side).filter(|_| self.values.len() > 2);

@@ -1,6 +1,7 @@
 //! Compares views of one operation: those of several halves, or of several runs of one.
 
 use crate::compare::{Difference, Held, differences};
+use crate::ending;
 use crate::view::{Sent, View};
 use sdk_parity_core::json::{Json, Object};
 
@@ -9,8 +10,6 @@ pub type Viewed<'a> = (usize, &'a View);
 /// The path of the number of requests. It is no parent of theirs: one more request says nothing about
 /// those before it.
 pub const COUNT: &str = "/count";
-/// The path of whether the handler returned or threw.
-pub const ENDING: &str = "/ending";
 
 /// Every difference of meaning, causes before their effects. A view that failed takes no part.
 ///
@@ -18,31 +17,22 @@ pub const ENDING: &str = "/ending";
 /// [`published`] gives the report's.
 pub fn contrast(views: &[Viewed]) -> Vec<Difference> {
     let views: Vec<Viewed> = views.iter().copied().filter(|(_, view)| view.failure.is_none()).collect();
-    let mut found = Vec::new();
-    let mut whole = |at: &str, of: &dyn Fn(&View) -> Json| {
-        let values: Vec<_> = views.iter().map(|(side, view)| (*side, Some(of(view)))).collect();
-        found
-            .extend(Some(Difference { path: at.to_owned(), values }).filter(|it| it.remains_among(|_| true)));
-    };
-    whole(COUNT, &|view| (view.requests.len() + view.refused).into());
-    whole(ENDING, &|view| view.error.is_some().into());
-    let ending = found.pop_if(|last| last.path == ENDING);
+    let counts = views.iter().map(|(side, view)| (*side, (view.requests.len() + view.refused).into()));
+    let mut found = Vec::from_iter(Difference::between(COUNT, counts));
     for (index, sent) in requests(&views) {
         request(&format!("/requests/{index}"), &sent, &mut found);
     }
-    found.extend(ending);
-    let pick = |wanted: &dyn Fn(&View) -> bool, part: fn(&View) -> Option<&Json>| -> Vec<Held> {
-        views.iter().filter(|(_, view)| wanted(view)).map(|(side, view)| (*side, part(view))).collect()
-    };
-    for threw in [false, true] {
-        found.extend(differences(
-            "/result",
-            &pick(&|view| view.error.is_some() == threw, |view| view.result.as_ref()),
-        ));
+    found.extend(differences("/fakes", &Vec::from_iter(views.iter().map(|(side, view)| (*side, Some(&view.fakes))))));
+    let steps = views.first().map_or(0, |(_, view)| view.steps.len());
+    for step in (0..steps).map(Some).chain([None]) {
+        let endings: Vec<_> = views.iter().map(|(side, view)| (*side, view.ending_of(step))).collect();
+        found.extend(ending::contrast(&step_path(step), &endings));
     }
-    let described = pick(&|view| view.error.is_some() && view.is_error_described, |view| view.error.as_ref());
-    found.extend(differences("/error", &described));
     found
+}
+
+pub fn step_path(step: Option<usize>) -> String {
+    step.map(|step| format!("/steps/{step}")).unwrap_or_default()
 }
 
 /// Each request's number, with the sides that sent so many.
@@ -61,6 +51,8 @@ fn request(at: &str, sent: &[(usize, &Sent)], found: &mut Vec<Difference>) {
     found.extend(part("query", |own| &own.query));
     found.extend(body(&format!("{at}/body"), sent));
     found.extend(part("headers", |own| &own.headers));
+    let paces = sent.iter().filter_map(|(side, own)| Some((*side, own.pace?.verdict.into())));
+    found.extend(Difference::between(&format!("{at}/after_ms"), paces));
 }
 
 fn body(at: &str, sent: &[(usize, &Sent)]) -> Vec<Difference> {
@@ -102,7 +94,11 @@ pub fn published(difference: &Difference, views: &[Viewed]) -> Difference {
     };
     match difference.path.split('/').collect::<Vec<_>>()[1..] {
         ["count"] => Difference { path: "/requests".to_owned(), ..difference.clone() },
-        ["ending"] => restated("/error".to_owned(), &|view| view.error.clone()),
+        ["ending"] => restated("/error".to_owned(), &|view| view.ending.error.clone()),
+        ["steps", step, "ending"] => restated(format!("/steps/{step}/error"), &|view| view.ending_of(step.parse().ok()).error.clone()),
+        ["requests", index, "after_ms"] => restated(difference.path.clone(), &|view| {
+            Some(Json::Number(view.requests.get(index.parse::<usize>().ok()?)?.pace?.waited_ms.into()))
+        }),
         ["requests", index, "url", ..] => restated(format!("/requests/{index}/url"), &|view| {
             Some(view.requests.get(index.parse::<usize>().ok()?)?.raw_url().into())
         }),

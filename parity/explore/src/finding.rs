@@ -2,6 +2,7 @@
 
 use crate::compare::Difference;
 use crate::contrast::{Viewed, published};
+use crate::ending::ENDING;
 use crate::halves::Half;
 use sdk_parity_core::fixture::{Fixtures, Operation};
 use sdk_parity_core::json::Json;
@@ -178,7 +179,7 @@ impl Reporter<'_> {
     /// How each half ended, if any failed; and whether all failed in the same way.
     pub fn failure(&self) -> Option<(Finding, bool)> {
         let failure = self.views.iter().find_map(|(_, view)| view.failure.as_ref())?;
-        let ending = |(side, view): &Viewed| match (&view.failure, &view.error) {
+        let ending = |(side, view): &Viewed| match (&view.failure, &view.ending.error) {
             (Some(own), _) => {
                 (*side, Some(Json::object([(own.code.to_string(), own.message.as_str().into())])))
             }
@@ -252,8 +253,11 @@ pub(crate) fn code_at(path: &str) -> Code {
         ["requests", _, "query", ..] => Code::Query,
         ["requests", _, "headers", ..] => Code::Header,
         ["requests", _, "body", ..] => Code::Body,
+        ["requests", _, "after_ms"] => Code::Wait,
         ["requests" | "count", ..] => Code::RequestCount,
-        ["result", ..] => Code::Result,
+        ["result", ..] | ["steps", _, "result", ..] => Code::Result,
+        ["steps", _] | ["steps", _, "cancelled" | "crashed"] => Code::Step,
+        ["fakes", ..] => Code::Fake,
         _ => Code::Error,
     }
 }
@@ -265,7 +269,8 @@ pub fn describe(difference: &Difference) -> String {
     let other = values.find(|other| *other != first).flatten();
     match (difference.path.as_str(), first, other) {
         (crate::contrast::COUNT, ..) => "another number of requests".to_owned(),
-        (crate::contrast::ENDING, ..) => "an error against a success".to_owned(),
+        (path, ..) if code_at(path) == Code::Wait => "only some wait as long as `Retry-After` asks".to_owned(),
+        (path, ..) if path == ENDING || path.strip_suffix(ENDING).is_some_and(|step| code_at(step) == Code::Step) => "an error against a success".to_owned(),
         (path, ..) if code_at(path) == Code::Url => "another URL".to_owned(),
         (_, Some(Json::Array(_)), Some(Json::Array(_))) => "lists of different lengths".to_owned(),
         (_, Some(first), Some(other)) if first.kind() == other.kind() => {

@@ -16,7 +16,7 @@ pub fn spellings(views: &[Viewed]) -> Vec<Difference> {
         found.extend(pairs(&at("query"), &sent, |own| Some((&own.query, own.raw_query.as_bytes()))));
         found.extend(body(&at("body"), &sent));
     }
-    let results: Vec<Held> = views.iter().map(|(side, view)| (*side, view.result.as_ref())).collect();
+    let results: Vec<Held> = views.iter().map(|(side, view)| (*side, view.ending.result.as_ref())).collect();
     found.extend(compare::spellings("/result", &results));
     found
 }

@@ -1,8 +1,10 @@
 //! An observation, decoded: what its requests mean, and how its handler ended.
 
+use crate::ending::Ending;
 use crate::halves::Half;
+use crate::pace::{self, Pace};
 use sdk_parity_core::bytes::to_base64;
-use sdk_parity_core::fixture::Operation;
+use sdk_parity_core::fixture::{Operation, Setting};
 use sdk_parity_core::json::{Json, Object};
 use sdk_parity_core::judge::{body, headers, multipart};
 use sdk_parity_core::observation::{Observation, Outcome, Request};
@@ -17,11 +19,11 @@ pub const ANY_BOUNDARY: &str = "boundary=…";
 pub struct View {
     pub requests: Vec<Sent>,
     pub refused: usize,
-    /// What the handler returned, or what its stream gave before it threw.
-    pub result: Option<Json>,
-    pub error: Option<Json>,
-    /// Whether the error is the work of the half's `error` function, and not a mere message.
-    pub is_error_described: bool,
+    /// Empty in a scenario, which has one for each step instead.
+    pub ending: Ending,
+    pub steps: Vec<Ending>,
+    /// For each scripted fake, the arguments of each call.
+    pub fakes: Json,
     pub failure: Option<Failure>,
 }
 
@@ -48,38 +50,35 @@ pub struct Sent {
     /// Without the names that are ignored.
     pub raw_query: String,
     pub raw_body: Vec<u8>,
+    pub pace: Option<Pace>,
 }
 
 impl View {
     pub fn of(operation: &Operation, half: &Half, observation: &Observation) -> View {
-        let (result, error) = match &observation.outcome {
-            Outcome::Result(result) => (Some(result.clone()), None),
-            Outcome::Error { error, items, .. } => {
-                (Some(items.clone().unwrap_or(Json::Array(Vec::new()))), Some(error.clone()))
-            }
-            _ => (None, None),
-        };
-        let is_message = |error: &Json| {
-            error.as_str().is_some() || error.as_object().is_some_and(|own| own.keys().eq(["message"]))
-        };
+        let Observation { traffic, outcome } = observation;
+        let sent = |(index, request)| Sent { pace: pace::of(operation, traffic, index), ..Sent::of(operation, request) };
+        let endings = if let Outcome::Result(endings) = outcome { endings.as_array() } else { None };
+        let step = |index| Ending::of_step(endings.and_then(|all| all.get(index)), half);
+        let calls = |own: &Vec<Json>| own.iter().map(|args| Json::object([("args", args.clone())])).collect();
+        let fakes = traffic.stage.iter().flat_map(|stage| &stage.calls).map(|(name, own)| (name, calls(own)));
         View {
-            requests: observation
-                .traffic
-                .requests
-                .iter()
-                .map(|request| Sent::of(operation, request))
-                .collect(),
-            refused: observation.traffic.refused,
-            is_error_described: half.profile.describes_errors || !error.as_ref().is_none_or(is_message),
+            requests: traffic.requests.iter().enumerate().map(sent).collect(),
+            refused: traffic.refused,
+            ending: if operation.steps.is_empty() { Ending::of(outcome, half) } else { Ending::default() },
+            steps: (0..operation.steps.len()).map(step).collect(),
+            fakes: Json::object(fakes),
             failure: failure(operation, observation),
-            result,
-            error,
         }
+    }
+
+    /// That of the step with this number, or else of the one call.
+    pub fn ending_of(&self, step: Option<usize>) -> &Ending {
+        step.and_then(|step| self.steps.get(step)).unwrap_or(&self.ending)
     }
 
     /// Whether the call ended in an error before anything was sent.
     pub fn is_refusal(&self) -> bool {
-        self.requests.is_empty() && self.refused == 0 && (self.error.is_some() || self.failure.is_some())
+        self.requests.is_empty() && self.refused == 0 && (self.ending.error.is_some() || self.failure.is_some())
     }
 }
 
@@ -97,14 +96,16 @@ impl Failure {
 /// The judge's own words for whatever no expectation could make right.
 fn failure(operation: &Operation, observation: &Observation) -> Option<Failure> {
     let has_ended = matches!(observation.outcome, Outcome::Result(_) | Outcome::Error { .. });
-    if has_ended && observation.traffic.escaped.is_empty() {
+    let Setting { secrets, fakes, .. } = &operation.setting;
+    let is_plain = secrets.is_empty() && fakes.is_empty() && operation.steps.is_empty();
+    if has_ended && is_plain && observation.traffic.escaped.is_empty() {
         return None;
     }
     let is_unplain = matches!(observation.outcome, Outcome::Unplain(_));
     let found = sdk_parity_core::judge::mismatches(operation, "", observation);
     let fault = found.iter().find(|mismatch| !mismatch.code.is_excusable());
     let mismatch = fault.or(found.last().filter(|_| is_unplain))?;
-    let place = if mismatch.code.is_excusable() { format!("{}: ", mismatch.path) } else { String::new() };
+    let place = if is_unplain || mismatch.code == Code::SecretLeak { format!("{}: ", mismatch.path) } else { String::new() };
     Some(Failure { code: mismatch.code, message: place + &mismatch.message, detail: mismatch.detail.clone() })
 }
 
@@ -137,6 +138,7 @@ impl Sent {
             body_key,
             raw_query,
             raw_body,
+            pace: None,
         }
     }
 

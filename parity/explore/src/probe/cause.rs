@@ -3,7 +3,8 @@
 use super::change::{Change, Edit, Family};
 use super::seed::Seed;
 use super::trial::{Kind, Sign, Trial};
-use crate::contrast::{COUNT, ENDING};
+use crate::contrast::COUNT;
+use crate::ending::ENDING;
 use crate::finding::{Rank, code_at};
 use indexmap::IndexMap;
 use sdk_parity_core::json::Json;

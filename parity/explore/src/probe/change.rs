@@ -8,6 +8,10 @@ use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::text::{count, shorten};
 use std::mem::discriminant;
 
+/// Where virtual time starts, if the seed does not say.
+pub const CLOCK: &str = "2030-01-01T00:00:00Z";
+pub const CLOCK_MS: u64 = 1_893_456_000_000;
+
 #[derive(Clone, Debug)]
 pub struct Change {
     pub edit: Edit,
@@ -226,6 +230,8 @@ fn edit(operation: &mut Operation, edit: &Edit) -> Option<()> {
             let model = exchanges.get(*exchange)?.clone();
             let scripted = replies.iter().map(|reply| Exchange { reply: reply.clone(), ..model.clone() });
             exchanges.splice(exchange..exchange, scripted);
+            // So that nobody waits through a back-off.
+            operation.setting.clock.get_or_insert(CLOCK_MS);
             return Some(());
         }
         Edit::Field { exchange, line, at, value } => {

@@ -5,7 +5,7 @@ use super::change::environment;
 use super::lab::Lab;
 use super::trial::{Examined, Kind, Sign};
 use crate::compare::Difference;
-use crate::contrast::ENDING;
+use crate::ending::ENDING;
 use crate::finding::{Finding, Rank, Reporter};
 use crate::written;
 use indexmap::{IndexMap, IndexSet};

@@ -1,11 +1,12 @@
 //! Each fault, at each exchange.
 
-use super::change::{Change, Edit, Family};
+use super::change::{CLOCK_MS, Change, Edit, Family};
 use super::replies::error;
 use super::stream;
 use crate::finding::Rank::{Likely, Unusual};
 use sdk_parity_core::fixture::{Content, Fault, Operation, Reply};
 use sdk_parity_core::pattern::Pattern;
+use std::time::{Duration, UNIX_EPOCH};
 
 /// More failures in a row than a client is likely to sit through.
 const OUTAGE: usize = 8;
@@ -16,7 +17,7 @@ pub fn changes(seed: &Operation) -> Vec<Change> {
         let mut before = |reply: Reply, times: usize, words: &str, family, rank| {
             let words = if times > 1 { format!("{words}, {times} times") } else { words.to_owned() };
             let edit = Edit::Before { exchange, replies: vec![reply; times], words };
-            all.push(Change::new(edit, family, rank, u8::from(times > 1)));
+            all.push(Change::new(edit, family, rank, if family == Family::Silence { 2 } else { u8::from(times > 1) }));
         };
         let bare = |fault| Reply { fault: Some(fault), ..Reply::default() };
         let partial = |fault| Reply { fault: Some(fault), ..first_half(&own.reply) };
@@ -36,7 +37,8 @@ pub fn changes(seed: &Operation) -> Vec<Change> {
             before(error(status), 1, &format!("is a {status}"), Family::Status, Likely);
         }
         before(error(503), OUTAGE, "is a 503", Family::Status, Likely);
-        for seconds in ["0", "2", "30"] {
+        let later = Duration::from_millis(seed.setting.clock.unwrap_or(CLOCK_MS) + 20_000);
+        for seconds in ["0", "2", "30", &httpdate::fmt_http_date(UNIX_EPOCH + later)] {
             let words = format!("is a 429 with Retry-After: {seconds}");
             before(with_header(429, "retry-after", seconds), 1, &words, Family::RetryAfter, Likely);
         }

@@ -87,10 +87,17 @@ pub fn probe(
     options: Options,
 ) -> Result<Probed, LoadError> {
     let started = Instant::now();
+    // What a contract makes of an operation is a variation of it already.
+    let written = selected.iter().copied().filter(|index| fixtures.operations[*index].contract.is_none());
+    let (selected, scenarios): (Vec<usize>, Vec<usize>) = written.partition(|index| fixtures.operations[*index].steps.is_empty());
     let bounds = selected.iter().map(|index| Bounds::of(fixtures, &fixtures.operations[*index]));
     let bounds: Vec<Option<Bounds>> = bounds.collect::<Result<_, _>>()?;
-    let surveyed = survey(fixtures, selected, halves);
+    let surveyed = survey(fixtures, &selected, halves);
     let mut findings = Findings::new(fixtures, halves.halves());
+    findings.skipped.extend(scenarios.into_iter().map(|index| Skipped {
+        operation: fixtures.operations[index].name.clone(),
+        reason: "`steps` are not varied; `parity diff` compares them".to_owned(),
+    }));
     let mut in_seeds = 0;
     let mut is_usable = |own: &Surveyed| {
         let mut shown = Findings::new(fixtures, halves.halves());

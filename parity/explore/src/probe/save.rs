@@ -1,5 +1,6 @@
 //! `probe --save`: findings as operations of the fixtures file.
 
+use super::change::CLOCK;
 use crate::edit::Editor;
 use crate::written;
 use sdk_parity_core::fixture::{Fixtures, Operation};
@@ -59,7 +60,9 @@ fn label(change: &str) -> String {
 
 fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -> Json {
     let seed = written::operation(fixtures, operation);
-    let kept = ["config", "requires", "timeout_ms", "clock", "seed", "secrets"];
+    let kept = ["config", "requires", "timeout_ms", "clock", "seed", "secrets", "fakes"];
+    let original = fixtures.operations.iter().find(|own| own.name == operation.name);
+    let clock = original.filter(|own| own.setting.clock != operation.setting.clock).map(|_| ("clock", CLOCK.into()));
     let kept = kept.into_iter().filter_map(|key| Some((key, seed.get(key)?.clone())));
     let exchanges = written::exchanges(operation);
     let replies = match exchanges.as_array().unwrap_or_default() {
@@ -73,5 +76,5 @@ fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -
         ("handler", operation.handler.as_str().into()),
         ("description", format!("Found by parity probe in {}: {change}", operation.name).into()),
     ];
-    Json::object(head.into_iter().chain(kept).chain([("input", written::input(operation)), replies]))
+    Json::object(head.into_iter().chain(kept).chain(clock).chain([("input", written::input(operation)), replies]))
 }

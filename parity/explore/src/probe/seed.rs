@@ -1,6 +1,6 @@
 //! An operation as the starting point of a probe, with what it shows before anything is changed.
 
-use super::change::{Change, Family, apply};
+use super::change::{Change, Edit, Family, apply};
 use super::property::{Slot, slots};
 use crate::bounds::Bounds;
 use crate::contrast::contrast;
@@ -76,8 +76,15 @@ impl<'a> Seed<'a> {
                     || change.value().is_some_and(|own| own.as_str().is_some_and(|own| own.contains('\\'))))
         };
         let needs = [("faults", has_fault), ("raw_target", changes.iter().any(is_raw))];
+        let must_wait = |change: &Change| match &change.edit {
+            Edit::Before { replies, .. } => replies.len() > 1 || matches!(change.family, Family::RetryAfter | Family::Silence),
+            _ => false,
+        };
         let can = |side: &usize| {
-            needs
+            // Only a half that the packages steer has a virtual clock. Any other would seem to hang.
+            let profile = &halves[*side].profile;
+            let has_clock = profile.guarded && !profile.unsupported.contains_key("clock");
+            (has_clock || !changes.iter().any(must_wait)) && needs
                 .iter()
                 .all(|(name, is_needed)| !is_needed || !halves[*side].profile.unsupported.contains_key(*name))
         };

@@ -4,7 +4,8 @@ use super::change::{Change, Family};
 use super::property::{Slot, breach};
 use super::seed::Seed;
 use crate::compare::Difference;
-use crate::contrast::{COUNT, ENDING, Viewed, contrast};
+use crate::contrast::{COUNT, Viewed, contrast};
+use crate::ending::ENDING;
 use crate::finding::{Rank, code_at};
 use crate::halves::{Half, Observed};
 use crate::spelling::{manner, spellings};
@@ -134,10 +135,11 @@ fn signs(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Sign> {
 
 fn failure(changes: &[Change], views: &[Viewed]) -> Option<Sign> {
     let failures = || views.iter().map(|(side, view)| (*side, view.failure.as_ref()));
-    // Halves that all stumble in their own code, or all return a NaN, agree.
+    // Halves that all throw, be it in their own code, or all return a NaN, agree.
     let is_mild =
         |own: &Failure| own.code.is_excusable() || (own.code == Code::Crash && !own.has_ended_process());
-    if failures().all(|(_, own)| own.is_some_and(is_mild)) {
+    let stumbles = |view: &View| view.failure.as_ref().map_or(view.ending.error.is_some(), is_mild);
+    if views.iter().all(|(_, view)| stumbles(view)) {
         return None;
     }
     let codes = failures().map(|(side, own)| (side, own.map(|own| own.code.to_string().into())));
@@ -183,10 +185,10 @@ fn effect(difference: &Difference, changes: &[Change], views: &[Viewed]) -> Stri
     let sketch = |(side, value): &(usize, Option<Json>)| {
         let view = views.iter().find(|(own, _)| own == side).map(|(_, view)| *view);
         match value {
-            Some(value) if difference.path == ENDING => value.to_string(),
+            Some(value) if difference.path == ENDING || code == Code::Wait => value.to_string(),
             _ if code == Code::Error => {
                 let keys = view
-                    .and_then(|view| view.error.as_ref()?.as_object())
+                    .and_then(|view| view.ending.error.as_ref()?.as_object())
                     .into_iter()
                     .flat_map(|own| own.keys());
                 keys.cloned().collect::<Vec<_>>().join(",")

@@ -36,33 +36,29 @@ pub fn compose(fixtures: &Fixtures, mut drafts: Vec<(&Operation, Draft)>) -> Edi
 fn place(editor: &mut Editor, fixtures: &Fixtures, operation: &Operation, draft: Draft) {
     let (offset, written) = (operation.offset, written::operation(fixtures, operation));
     let own = operation.case.as_ref().map(|row| pointer::join("/cases", row)).unwrap_or_default();
-    let mut expect = Object::default();
-    for (place, wire) in draft.wires {
-        if place == "/expect" {
-            expect.insert("wire".to_owned(), wire);
-            continue;
+    // A row's list replaces the operation's, so a row that has none needs all of it.
+    for key in ["exchanges", "steps"] {
+        if let (None, Some(list)) = (editor.get(offset, &format!("{own}/{key}")), written.get(key)) {
+            editor.set(offset, &own, key, list, Some("expect"));
         }
-        // A row's list replaces the operation's, so a row that has none needs all of it.
-        if let (None, Some(exchanges)) =
-            (editor.get(offset, &format!("{own}/exchanges")), written.get("exchanges"))
-        {
-            editor.set(offset, &own, "exchanges", exchanges, Some("expect"));
-        }
+    }
+    let (short, listed): (Vec<_>, Vec<_>) = draft.wires.into_iter().partition(|(place, _)| place.ends_with("/expect"));
+    for (place, wire) in listed {
         editor.set(offset, &format!("{own}{place}"), "wire", &wire, Some("reply"));
     }
-    expect.extend(draft.ending);
     let mut under = editor.get(offset, "/expect").filter(|_| operation.case.is_some());
     if let (Some(Json::Object(under)), Some(_)) = (&mut under, written.get("exchanges")) {
         under.shift_remove("wire");
     }
-    let expect = Json::Object(expect);
-    editor.set(
-        offset,
-        &own,
-        "expect",
-        &under.map_or(expect.clone(), |under| laid_over(&under, &expect, 0)),
-        Some("known"),
-    );
+    for (step, ending) in draft.endings {
+        let wire = short.iter().find(|(place, _)| *place == format!("{step}/expect"));
+        let expect: Object = wire.map(|(_, wire)| ("wire".to_owned(), wire.clone())).into_iter().chain(ending).collect();
+        if !expect.is_empty() {
+            let expect = Json::Object(expect);
+            let expect = under.as_ref().map_or(expect.clone(), |under| laid_over(under, &expect, 0));
+            editor.set(offset, &format!("{own}{step}"), "expect", &expect, Some("known"));
+        }
+    }
 }
 
 /// What a row must say, for `wanted` to come of laying it over `under`.

@@ -1,7 +1,8 @@
 //! What to write for one operation: a wire for each request, and how the handler ends.
 
 use super::generalise::{Disagreement, Generaliser, Sample};
-use crate::contrast::in_order_of;
+use crate::contrast::{in_order_of, step_path};
+use crate::ending::Ending;
 use crate::halves::Half;
 use crate::survey::Surveyed;
 use crate::view::{ANY_BOUNDARY, Sent, View};
@@ -16,8 +17,8 @@ use sdk_parity_core::url::{self, Origin};
 pub struct Draft {
     /// By the pointer of the object that is to hold each.
     pub wires: Vec<(String, Json)>,
-    /// The members of `expect`, but for its wire.
-    pub ending: Object,
+    /// For the operation, or for each step by its pointer: the members of `expect`, but for its wire.
+    pub endings: Vec<(String, Object)>,
 }
 
 /// Why nothing can be written.
@@ -68,11 +69,11 @@ impl<'a> Drafter<'a> {
     fn pass(&mut self) -> Result<Draft, Obstacle> {
         let operation = self.operation;
         let answered: Vec<_> = operation.exchanges.iter().filter(|exchange| !exchange.is_refused()).collect();
-        let (sent, threw) = (self.views[0].1.requests.len(), self.views[0].1.error.is_some());
-        if self.views.iter().any(|(_, view)| (view.requests.len(), view.error.is_some()) != (sent, threw)) {
-            return Err(Obstacle("its requests or its ending change from run to run".to_owned()));
+        let sent = self.views[0].1.requests.len();
+        if self.views.iter().any(|(_, view)| view.requests.len() != sent) {
+            return Err(Obstacle("the number of its requests changes from run to run".to_owned()));
         }
-        let is_short = self.written.get("exchanges").is_none();
+        let is_short = self.written.get("exchanges").is_none() && operation.steps.is_empty();
         if sent != answered.len() && !(is_short && sent == 0) {
             let (sent, answered) = (count(sent, "request"), answered.len());
             return Err(Obstacle(format!(
@@ -84,7 +85,10 @@ impl<'a> Drafter<'a> {
             let written = self.written.at(&format!("{}/wire", exchange.place));
             wires.push((exchange.place.clone(), self.wire(index, exchange.wire.as_ref(), written)?));
         }
-        Ok(Draft { wires, ending: self.ending(threw)? })
+        let calls = (0..operation.steps.len()).filter(|step| operation.steps[*step].call().is_some()).map(Some);
+        let ending = |step| Ok((step_path(step), self.ending(step)?));
+        let endings = calls.chain(operation.steps.is_empty().then_some(None)).map(ending);
+        Ok(Draft { wires, endings: endings.collect::<Result<_, Obstacle>>()? })
     }
 
     fn holds(&self, path: &str) -> bool {
@@ -102,8 +106,10 @@ impl<'a> Drafter<'a> {
         self.generaliser.pattern(at, &samples, old)
     }
 
-    fn ending(&mut self, threw: bool) -> Result<Object, Obstacle> {
-        let written = self.written.get("expect").and_then(Json::as_object);
+    fn ending(&mut self, step: Option<usize>) -> Result<Object, Obstacle> {
+        let at = |part: &str| format!("{}/{part}", step_path(step));
+        let endings: Vec<&Ending> = self.views.iter().map(|(_, view)| view.ending_of(step)).collect();
+        let written = self.written.at(&at("expect")).and_then(Json::as_object);
         let (ends, others): (Object, Object) =
             (written.into_iter().flatten().filter(|(key, _)| *key != "wire"))
                 .map(|(key, value)| (key.clone(), value.clone()))
@@ -115,30 +121,33 @@ impl<'a> Drafter<'a> {
                 .chain(ending.into_iter().map(|(key, own)| (key.to_owned(), own)))
                 .collect()
         };
-        if written.is_some() && self.holds("/result") && self.holds("/error") {
+        // A step that crashes has neither a result nor an error.
+        let has_none = endings.iter().all(|own| own.result.is_none());
+        if has_none || (written.is_some() && self.holds(&at("result")) && self.holds(&at("error"))) {
             return Ok(others.clone().into_iter().chain(ends).collect());
         }
-        let (old_result, old_error) = match &self.operation.expect {
+        let call = step.and_then(|step| self.operation.steps[step].call());
+        let (old_result, old_error) = match call.map(|call| &call.expect).or(self.operation.expect.as_ref()) {
             Some(Expectation::Result(result)) => (Some(result), None),
             Some(Expectation::Error { error, items }) => (items.as_ref(), Some(error)),
             None => (None, None),
         };
-        let results: Vec<_> = self.views.iter().map(|(_, view)| view.result.clone()).collect();
-        let result = self.pattern("/result", &results, old_result)?;
-        if !threw {
+        let results: Vec<_> = endings.iter().map(|own| own.result.clone()).collect();
+        let result = self.pattern(&at("result"), &results, old_result.filter(|_| written.is_some()))?;
+        if endings[0].error.is_none() {
             let last = self.operation.exchanges.last().map(|exchange| &exchange.reply.content);
             let is_reply = matches!(last, Some(Content::Json(body)) if body.to_json() == result)
-                && !self.views[0].1.requests.is_empty();
+                && step.is_none() && !self.views[0].1.requests.is_empty();
             return Ok(with_others(vec![if is_reply {
                 ("result_from", "response".into())
             } else {
                 ("result", result)
             }]));
         }
-        let errors: Vec<_> = self.views.iter().map(|(_, view)| view.error.clone()).collect();
-        let error = match self.pattern("/error", &errors, old_error) {
+        let errors: Vec<_> = endings.iter().map(|own| own.error.clone()).collect();
+        let error = match self.pattern(&at("error"), &errors, old_error.filter(|_| written.is_some())) {
             // Bare messages are not compared, so any will do.
-            Err(_) if self.views.iter().any(|(_, view)| !view.is_error_described) => {
+            Err(_) if endings.iter().any(|own| !own.is_described) => {
                 Json::object([("$$any", true.into())])
             }
             error => error?,

@@ -5,13 +5,15 @@ mod draft;
 mod generalise;
 mod header_sets;
 
+use crate::contrast::step_path;
 use crate::edit::Editor;
 use crate::finding::{Finding, Findings, Skipped};
 use crate::halves::{Half, Halves};
 use crate::survey::{Surveyed, survey};
 use crate::written;
 use draft::{Draft, Drafter, Obstacle};
-use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::json::pointer::covers;
 use sdk_parity_core::judge;
 use sdk_parity_core::report::{FORMAT_VERSION, Mismatch};
 use sdk_parity_core::source::{LoadError, Source};
@@ -41,11 +43,8 @@ pub fn record(
     halves: &mut dyn Halves,
     update: bool,
 ) -> Result<(Recording, Editor), LoadError> {
-    let wanted: Vec<usize> = selected
-        .iter()
-        .copied()
-        .filter(|index| update || !fixtures.operations[*index].is_judgeable())
-        .collect();
+    let is_wanted = |index: &usize| update || !gaps(fixtures, &fixtures.operations[*index]).is_empty();
+    let wanted: Vec<usize> = selected.iter().copied().filter(is_wanted).collect();
     let all = if wanted.is_empty() { Vec::new() } else { survey(fixtures, &wanted, halves) };
     let halves = halves.halves();
     let mut recording = Recording {
@@ -60,13 +59,15 @@ pub fn record(
     };
     let mut drafts = Vec::new();
     for (index, surveyed) in wanted.into_iter().zip(&all) {
-        let wrong: Vec<String> =
-            failures(fixtures, index, surveyed, halves).map(|mismatch| mismatch.path).collect();
-        if surveyed.operation.is_judgeable() && wrong.is_empty() {
+        let (operation, gaps) = (surveyed.operation, gaps(fixtures, surveyed.operation));
+        let mut wrong: Vec<String> = failures(fixtures, index, surveyed, halves).map(|own| own.path).collect();
+        let is_in_gap = |path: &String| gaps.iter().any(|gap| covers(gap, path));
+        wrong.retain(|path| update || is_in_gap(path));
+        if operation.is_judgeable() && wrong.is_empty() {
             continue;
         }
-        match recording.draft(fixtures, surveyed, halves, if update { &wrong } else { &[] }) {
-            Ok(draft) => drafts.push((index, surveyed, draft, update && !wrong.is_empty())),
+        match recording.draft(fixtures, surveyed, halves, &wrong) {
+            Ok(draft) => drafts.push((index, surveyed, draft, !wrong.iter().all(is_in_gap))),
             Err(Obstacle(reason)) => recording.leave(surveyed, reason),
         }
     }
@@ -97,6 +98,21 @@ pub fn record(
     }
 }
 
+/// The paths of an observation for which nothing is written. A step with no `expect` is one, although
+/// it stands for a null result.
+fn gaps(fixtures: &Fixtures, operation: &Operation) -> Vec<String> {
+    let answered = operation.exchanges.iter().filter(|exchange| !exchange.is_refused());
+    let open = answered.enumerate().filter(|(_, exchange)| exchange.wire.is_none());
+    let mut gaps: Vec<String> = open.map(|(index, _)| format!("/requests/{index}")).collect();
+    gaps.extend(operation.expect.is_none().then(String::new));
+    if !operation.steps.is_empty() && operation.contract.is_none() {
+        let written = written::operation(fixtures, operation);
+        let calls = (0..operation.steps.len()).filter(|step| operation.steps[*step].call().is_some());
+        gaps.extend(calls.map(|step| step_path(Some(step))).filter(|at| written.at(&format!("{at}/expect")).is_none()));
+    }
+    gaps
+}
+
 /// What `parity run` would hold against any of the runs.
 fn failures(
     fixtures: &Fixtures,
@@ -118,6 +134,9 @@ impl Recording {
         halves: &[Half],
         wrong: &[String],
     ) -> Result<Draft, Obstacle> {
+        if surveyed.operation.contract.is_some() {
+            return Err(Obstacle("a contract says what must happen, so there is nothing to record".to_owned()));
+        }
         let mut shown = Findings::new(fixtures, halves);
         crate::diff::add(&mut shown, fixtures, halves, surveyed);
         let found = [shown.violations, shown.divergences].concat();

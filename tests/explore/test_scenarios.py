@@ -1,0 +1,36 @@
+"""`diff`, `probe` and `record` on operations with steps and secrets."""
+
+import json
+
+
+def scenario(name, *inputs):
+    return {"name": name, "handler": "act", "steps": [{"input": input} for input in inputs]}
+
+
+AGREED = scenario("agreed", {"all": {"result": 1}}, {"all": {"throw": "no"}, "b": {"throw": "nein"}})
+
+
+def test_diff_compares_each_step_and_finds_a_leak_that_all_halves_share(twins):
+    project = twins(a="puppet.py", b="puppet.py")
+    project.fixtures(
+        AGREED,
+        scenario("differ", {}, {"b": {"result": 2}}, {"b": {"throw": "no"}}),
+        {"name": "leak", "handler": "act", "secrets": ["pin"], "input": {"all": {"throw": "canary-1"}}},
+        config={"base_url": "http://api.test", "pin": "canary-1"},
+    )
+    report = project.report("diff")
+    assert [each["path"] for each in report["divergences"]] == ["/steps/1/result", "/steps/2/error"]
+    assert [each["code"] for each in report["violations"]] == ["secret_leak"]
+    assert "canary-1" not in json.dumps(report)
+
+
+def test_record_writes_each_step_and_probe_says_that_it_varied_none(twins):
+    project = twins(a="puppet.py", b="puppet.py")
+    sending = {"input": {"all": {"send": [{}]}}, "exchanges": [{"reply": {"body": 2}}]}
+    path = project.fixtures({**AGREED, "steps": [*AGREED["steps"], sending]})
+    assert project.report("record")["recorded"] == ["agreed"]
+    steps = json.loads(path.read_text())["operations"][0]["steps"]
+    assert [step["expect"] for step in steps] == [{"result": 1}, {"error": {"$$any": True}}, {"result": 2}]
+    assert project.report("run")["ok"]
+    probed = project.report("probe")
+    assert (probed["ok"], [each["operation"] for each in probed["skipped"]]) == (False, ["agreed"])
