@@ -4,10 +4,12 @@ import { defineHalf } from "sdk-parity";
 
 async function request(method, target, body, attempts = 2) {
   const headers = { "x-request-id": crypto.randomUUID() };
-  const reply = await fetch(`http://api.test${target}`, { method, body, headers, redirect: "manual" });
+  const signal = AbortSignal.timeout(60_000);
+  const reply = await fetch(`http://api.test${target}`, { method, body, headers, signal, redirect: "manual" });
   const text = Buffer.from(await reply.arrayBuffer()).toString();
   if (reply.status === 429 && attempts > 1) {
-    await new Promise((resolve) => setTimeout(resolve, 1000 * Number(reply.headers.get("retry-after"))));
+    const asked = reply.headers.get("retry-after");
+    await new Promise((resolve) => setTimeout(resolve, /^\d+$/.test(asked) ? 1000 * asked : 5000));
     return request(method, target, body, attempts - 1);
   }
   if (reply.status >= 300) throw new Error(String(reply.status));

@@ -19,7 +19,7 @@ class Store:
         self.flaw = config.get("flaw")
 
     def request(self, method, target, body=None, attempts=2):
-        connection = HTTPConnection("api.test")
+        connection = HTTPConnection("api.test", timeout=60)
         try:
             connection.request(method, target, body, {"x-request-id": str(uuid.uuid4())})
             reply = connection.getresponse()
@@ -31,7 +31,8 @@ class Store:
         finally:
             connection.close()
         if reply.status == 429 and attempts > 1:
-            time.sleep(5 if self.flaw == "own_pace" else int(reply.getheader("retry-after", "0")))
+            asked = reply.getheader("retry-after", "")
+            time.sleep(int(asked) if asked.isdigit() and self.flaw != "own_pace" else 5)
             return self.request(method, target, body, attempts - 1)
         if reply.status >= 300 and not (self.flaw == "trusts_403" and reply.status == 403):
             raise StoreError(reply.status)
