@@ -79,6 +79,17 @@ def test_probe_finds_the_real_differences_from_ordinary_seeds(example):
     assert missing(expected, report["divergences"] + report["violations"]) == []
 
 
+@pytest.mark.parametrize(
+    ("example", "expected"),
+    [
+        ("stripe", ("retrieve_customer", "reply is a 503", "/requests")),
+        ("openai", ("retrieve_model", "reply is a 429 with Retry-After: 0", "/requests/1/after_ms")),
+    ],
+)
+def test_faults_show_who_retries_and_when(example, expected):
+    assert missing([expected], probe(example, "--faults", "--only", expected[0])["divergences"]) == []
+
+
 def test_the_manuals_table_is_what_a_plain_script_sees():
     done = run("python", "examples/differences.py", cwd=ROOT)
     assert done.stdout.count("\n") > 15, done.stderr
@@ -89,6 +100,8 @@ def stripped(operation):
     bare = {key: value for key, value in operation.items() if key not in ("expect", "known", "contracts")}
     if "exchanges" in bare:
         bare["exchanges"] = [{"reply": each.get("reply", {})} for each in bare["exchanges"]]
+    if "steps" in bare:
+        bare["steps"] = [stripped(step) for step in bare["steps"]]
     if "cases" in bare:
         bare["cases"] = {name: stripped(row) for name, row in bare["cases"].items()}
     return bare

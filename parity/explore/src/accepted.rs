@@ -76,8 +76,14 @@ fn pins(operation: &Operation) -> Vec<(String, &str)> {
         wire.query.iter().for_each(|query| collect_pins(query, at("query"), &mut pins));
         wire.body.keyed().iter().for_each(|(_, body)| collect_pins(body, at("body"), &mut pins));
     }
-    let steps = operation.steps.iter().enumerate().filter_map(|(index, step)| Some((Some(index), &step.call()?.expect)));
-    for (step, expect) in steps.chain(operation.expect.iter().filter(|_| operation.steps.is_empty()).map(|own| (None, own))) {
+    let steps = operation
+        .steps
+        .iter()
+        .enumerate()
+        .filter_map(|(index, step)| Some((Some(index), &step.call()?.expect)));
+    for (step, expect) in
+        steps.chain(operation.expect.iter().filter(|_| operation.steps.is_empty()).map(|own| (None, own)))
+    {
         let at = step_path(step);
         let (result, error) = match expect {
             Expectation::Result(result) => (Some(result), None),

@@ -22,7 +22,10 @@ pub fn contrast(views: &[Viewed]) -> Vec<Difference> {
     for (index, sent) in requests(&views) {
         request(&format!("/requests/{index}"), &sent, &mut found);
     }
-    found.extend(differences("/fakes", &Vec::from_iter(views.iter().map(|(side, view)| (*side, Some(&view.fakes))))));
+    found.extend(differences(
+        "/fakes",
+        &Vec::from_iter(views.iter().map(|(side, view)| (*side, Some(&view.fakes)))),
+    ));
     let steps = views.first().map_or(0, |(_, view)| view.steps.len());
     for step in (0..steps).map(Some).chain([None]) {
         let endings: Vec<_> = views.iter().map(|(side, view)| (*side, view.ending_of(step))).collect();
@@ -95,7 +98,9 @@ pub fn published(difference: &Difference, views: &[Viewed]) -> Difference {
     match difference.path.split('/').collect::<Vec<_>>()[1..] {
         ["count"] => Difference { path: "/requests".to_owned(), ..difference.clone() },
         ["ending"] => restated("/error".to_owned(), &|view| view.ending.error.clone()),
-        ["steps", step, "ending"] => restated(format!("/steps/{step}/error"), &|view| view.ending_of(step.parse().ok()).error.clone()),
+        ["steps", step, "ending"] => {
+            restated(format!("/steps/{step}/error"), &|view| view.ending_of(step.parse().ok()).error.clone())
+        }
         ["requests", index, "after_ms"] => restated(difference.path.clone(), &|view| {
             Some(Json::Number(view.requests.get(index.parse::<usize>().ok()?)?.pace?.waited_ms.into()))
         }),

@@ -40,7 +40,8 @@ impl Ending {
     }
 
     fn thrown(error: &Json, items: Option<&Json>, half: &Half) -> Ending {
-        let is_message = error.as_str().is_some() || error.as_object().is_some_and(|own| own.keys().eq(["message"]));
+        let is_message =
+            error.as_str().is_some() || error.as_object().is_some_and(|own| own.keys().eq(["message"]));
         Ending {
             result: Some(items.cloned().unwrap_or(Json::Array(Vec::new()))),
             error: Some(error.clone()),

@@ -269,8 +269,15 @@ pub fn describe(difference: &Difference) -> String {
     let other = values.find(|other| *other != first).flatten();
     match (difference.path.as_str(), first, other) {
         (crate::contrast::COUNT, ..) => "another number of requests".to_owned(),
-        (path, ..) if code_at(path) == Code::Wait => "only some wait as long as `Retry-After` asks".to_owned(),
-        (path, ..) if path == ENDING || path.strip_suffix(ENDING).is_some_and(|step| code_at(step) == Code::Step) => "an error against a success".to_owned(),
+        (path, ..) if code_at(path) == Code::Wait => {
+            "only some wait as long as `Retry-After` asks".to_owned()
+        }
+        (path, ..)
+            if path == ENDING
+                || path.strip_suffix(ENDING).is_some_and(|step| code_at(step) == Code::Step) =>
+        {
+            "an error against a success".to_owned()
+        }
         (path, ..) if code_at(path) == Code::Url => "another URL".to_owned(),
         (_, Some(Json::Array(_)), Some(Json::Array(_))) => "lists of different lengths".to_owned(),
         (_, Some(first), Some(other)) if first.kind() == other.kind() => {

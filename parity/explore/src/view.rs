@@ -56,7 +56,10 @@ pub struct Sent {
 impl View {
     pub fn of(operation: &Operation, half: &Half, observation: &Observation) -> View {
         let Observation { traffic, outcome } = observation;
-        let sent = |(index, request)| Sent { pace: pace::of(operation, traffic, index), ..Sent::of(operation, request) };
+        let sent = |(index, request)| Sent {
+            pace: pace::of(operation, traffic, index),
+            ..Sent::of(operation, request)
+        };
         let endings = if let Outcome::Result(endings) = outcome { endings.as_array() } else { None };
         let step = |index| Ending::of_step(endings.and_then(|all| all.get(index)), half);
         let calls = |own: &Vec<Json>| own.iter().map(|args| Json::object([("args", args.clone())])).collect();
@@ -78,7 +81,9 @@ impl View {
 
     /// Whether the call ended in an error before anything was sent.
     pub fn is_refusal(&self) -> bool {
-        self.requests.is_empty() && self.refused == 0 && (self.ending.error.is_some() || self.failure.is_some())
+        self.requests.is_empty()
+            && self.refused == 0
+            && (self.ending.error.is_some() || self.failure.is_some())
     }
 }
 
@@ -105,7 +110,11 @@ fn failure(operation: &Operation, observation: &Observation) -> Option<Failure> 
     let found = sdk_parity_core::judge::mismatches(operation, "", observation);
     let fault = found.iter().find(|mismatch| !mismatch.code.is_excusable());
     let mismatch = fault.or(found.last().filter(|_| is_unplain))?;
-    let place = if is_unplain || mismatch.code == Code::SecretLeak { format!("{}: ", mismatch.path) } else { String::new() };
+    let place = if is_unplain || mismatch.code == Code::SecretLeak {
+        format!("{}: ", mismatch.path)
+    } else {
+        String::new()
+    };
     Some(Failure { code: mismatch.code, message: place + &mismatch.message, detail: mismatch.detail.clone() })
 }
 

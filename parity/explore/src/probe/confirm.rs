@@ -32,8 +32,7 @@ impl Lab<'_> {
         let mut groups = IndexMap::<usize, Vec<&(Rank, Hit)>>::new();
         for entry @ (rank, hit) in cause {
             let is_apart = *rank == Rank::Likely
-                && hit.sign.kind != Kind::Spelling
-                && !hit.sign.evidence.path.is_empty();
+                && hit.sign.kind != Kind::Spelling;
             let has_group = is_apart || groups.contains_key(&hit.trial.seed);
             groups
                 .entry(if has_group { hit.trial.seed } else { cause[0].1.trial.seed })
@@ -66,7 +65,7 @@ impl Lab<'_> {
 
     fn repeat(&mut self, hit: &Hit, is_first: bool) -> Option<(Hit, Examined)> {
         let again = |lab: &mut Lab, hit: &Hit| {
-            let examined = lab.run_one(&hit.trial, !lab.is_late());
+            let examined = lab.run_one(&hit.trial, is_first && !lab.is_late());
             examined
                 .filter(|own| own.sign_like(&hit.sign).is_some_and(|sign| sign.evidence == hit.sign.evidence))
         };

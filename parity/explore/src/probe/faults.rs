@@ -17,7 +17,12 @@ pub fn changes(seed: &Operation) -> Vec<Change> {
         let mut before = |reply: Reply, times: usize, words: &str, family, rank| {
             let words = if times > 1 { format!("{words}, {times} times") } else { words.to_owned() };
             let edit = Edit::Before { exchange, replies: vec![reply; times], words };
-            all.push(Change::new(edit, family, rank, if family == Family::Silence { 2 } else { u8::from(times > 1) }));
+            all.push(Change::new(
+                edit,
+                family,
+                rank,
+                if family == Family::Silence { 2 } else { u8::from(times > 1) },
+            ));
         };
         let bare = |fault| Reply { fault: Some(fault), ..Reply::default() };
         let partial = |fault| Reply { fault: Some(fault), ..first_half(&own.reply) };

@@ -89,7 +89,8 @@ pub fn probe(
     let started = Instant::now();
     // What a contract makes of an operation is a variation of it already.
     let written = selected.iter().copied().filter(|index| fixtures.operations[*index].contract.is_none());
-    let (selected, scenarios): (Vec<usize>, Vec<usize>) = written.partition(|index| fixtures.operations[*index].steps.is_empty());
+    let (selected, scenarios): (Vec<usize>, Vec<usize>) =
+        written.partition(|index| fixtures.operations[*index].steps.is_empty());
     let bounds = selected.iter().map(|index| Bounds::of(fixtures, &fixtures.operations[*index]));
     let bounds: Vec<Option<Bounds>> = bounds.collect::<Result<_, _>>()?;
     let surveyed = survey(fixtures, &selected, halves);

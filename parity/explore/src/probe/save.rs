@@ -62,7 +62,8 @@ fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -
     let seed = written::operation(fixtures, operation);
     let kept = ["config", "requires", "timeout_ms", "clock", "seed", "secrets", "fakes"];
     let original = fixtures.operations.iter().find(|own| own.name == operation.name);
-    let clock = original.filter(|own| own.setting.clock != operation.setting.clock).map(|_| ("clock", CLOCK.into()));
+    let clock =
+        original.filter(|own| own.setting.clock != operation.setting.clock).map(|_| ("clock", CLOCK.into()));
     let kept = kept.into_iter().filter_map(|key| Some((key, seed.get(key)?.clone())));
     let exchanges = written::exchanges(operation);
     let replies = match exchanges.as_array().unwrap_or_default() {
@@ -76,5 +77,7 @@ fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -
         ("handler", operation.handler.as_str().into()),
         ("description", format!("Found by parity probe in {}: {change}", operation.name).into()),
     ];
-    Json::object(head.into_iter().chain(kept).chain(clock).chain([("input", written::input(operation)), replies]))
+    Json::object(
+        head.into_iter().chain(kept).chain(clock).chain([("input", written::input(operation)), replies]),
+    )
 }

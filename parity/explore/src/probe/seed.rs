@@ -77,16 +77,19 @@ impl<'a> Seed<'a> {
         };
         let needs = [("faults", has_fault), ("raw_target", changes.iter().any(is_raw))];
         let must_wait = |change: &Change| match &change.edit {
-            Edit::Before { replies, .. } => replies.len() > 1 || matches!(change.family, Family::RetryAfter | Family::Silence),
+            Edit::Before { replies, .. } => {
+                replies.len() > 1 || matches!(change.family, Family::RetryAfter | Family::Silence)
+            }
             _ => false,
         };
         let can = |side: &usize| {
             // Only a half that the packages steer has a virtual clock. Any other would seem to hang.
             let profile = &halves[*side].profile;
             let has_clock = profile.guarded && !profile.unsupported.contains_key("clock");
-            (has_clock || !changes.iter().any(must_wait)) && needs
-                .iter()
-                .all(|(name, is_needed)| !is_needed || !halves[*side].profile.unsupported.contains_key(*name))
+            (has_clock || !changes.iter().any(must_wait))
+                && needs.iter().all(|(name, is_needed)| {
+                    !is_needed || !halves[*side].profile.unsupported.contains_key(*name)
+                })
         };
         let sides: Vec<usize> = self.surveyed.runs.iter().map(|runs| runs.side).filter(can).collect();
         (sides.len() > 1).then_some(Call { operation, sides })

@@ -42,7 +42,8 @@ fn place(editor: &mut Editor, fixtures: &Fixtures, operation: &Operation, draft:
             editor.set(offset, &own, key, list, Some("expect"));
         }
     }
-    let (short, listed): (Vec<_>, Vec<_>) = draft.wires.into_iter().partition(|(place, _)| place.ends_with("/expect"));
+    let (short, listed): (Vec<_>, Vec<_>) =
+        draft.wires.into_iter().partition(|(place, _)| place.ends_with("/expect"));
     for (place, wire) in listed {
         editor.set(offset, &format!("{own}{place}"), "wire", &wire, Some("reply"));
     }
@@ -52,7 +53,8 @@ fn place(editor: &mut Editor, fixtures: &Fixtures, operation: &Operation, draft:
     }
     for (step, ending) in draft.endings {
         let wire = short.iter().find(|(place, _)| *place == format!("{step}/expect"));
-        let expect: Object = wire.map(|(_, wire)| ("wire".to_owned(), wire.clone())).into_iter().chain(ending).collect();
+        let expect: Object =
+            wire.map(|(_, wire)| ("wire".to_owned(), wire.clone())).into_iter().chain(ending).collect();
         if !expect.is_empty() {
             let expect = Json::Object(expect);
             let expect = under.as_ref().map_or(expect.clone(), |under| laid_over(under, &expect, 0));

@@ -85,7 +85,8 @@ impl<'a> Drafter<'a> {
             let written = self.written.at(&format!("{}/wire", exchange.place));
             wires.push((exchange.place.clone(), self.wire(index, exchange.wire.as_ref(), written)?));
         }
-        let calls = (0..operation.steps.len()).filter(|step| operation.steps[*step].call().is_some()).map(Some);
+        let calls =
+            (0..operation.steps.len()).filter(|step| operation.steps[*step].call().is_some()).map(Some);
         let ending = |step| Ok((step_path(step), self.ending(step)?));
         let endings = calls.chain(operation.steps.is_empty().then_some(None)).map(ending);
         Ok(Draft { wires, endings: endings.collect::<Result<_, Obstacle>>()? })
@@ -137,7 +138,8 @@ impl<'a> Drafter<'a> {
         if endings[0].error.is_none() {
             let last = self.operation.exchanges.last().map(|exchange| &exchange.reply.content);
             let is_reply = matches!(last, Some(Content::Json(body)) if body.to_json() == result)
-                && step.is_none() && !self.views[0].1.requests.is_empty();
+                && step.is_none()
+                && !self.views[0].1.requests.is_empty();
             return Ok(with_others(vec![if is_reply {
                 ("result_from", "response".into())
             } else {
@@ -147,9 +149,7 @@ impl<'a> Drafter<'a> {
         let errors: Vec<_> = endings.iter().map(|own| own.error.clone()).collect();
         let error = match self.pattern(&at("error"), &errors, old_error.filter(|_| written.is_some())) {
             // Bare messages are not compared, so any will do.
-            Err(_) if endings.iter().any(|own| !own.is_described) => {
-                Json::object([("$$any", true.into())])
-            }
+            Err(_) if endings.iter().any(|own| !own.is_described) => Json::object([("$$any", true.into())]),
             error => error?,
         };
         let items = (result != Json::Array(Vec::new())).then_some(("result", result));

@@ -60,7 +60,8 @@ pub fn record(
     let mut drafts = Vec::new();
     for (index, surveyed) in wanted.into_iter().zip(&all) {
         let (operation, gaps) = (surveyed.operation, gaps(fixtures, surveyed.operation));
-        let mut wrong: Vec<String> = failures(fixtures, index, surveyed, halves).map(|own| own.path).collect();
+        let mut wrong: Vec<String> =
+            failures(fixtures, index, surveyed, halves).map(|own| own.path).collect();
         let is_in_gap = |path: &String| gaps.iter().any(|gap| covers(gap, path));
         wrong.retain(|path| update || is_in_gap(path));
         if operation.is_judgeable() && wrong.is_empty() {
@@ -108,7 +109,11 @@ fn gaps(fixtures: &Fixtures, operation: &Operation) -> Vec<String> {
     if !operation.steps.is_empty() && operation.contract.is_none() {
         let written = written::operation(fixtures, operation);
         let calls = (0..operation.steps.len()).filter(|step| operation.steps[*step].call().is_some());
-        gaps.extend(calls.map(|step| step_path(Some(step))).filter(|at| written.at(&format!("{at}/expect")).is_none()));
+        gaps.extend(
+            calls
+                .map(|step| step_path(Some(step)))
+                .filter(|at| written.at(&format!("{at}/expect")).is_none()),
+        );
     }
     gaps
 }
@@ -135,7 +140,9 @@ impl Recording {
         wrong: &[String],
     ) -> Result<Draft, Obstacle> {
         if surveyed.operation.contract.is_some() {
-            return Err(Obstacle("a contract says what must happen, so there is nothing to record".to_owned()));
+            return Err(Obstacle(
+                "a contract says what must happen, so there is nothing to record".to_owned(),
+            ));
         }
         let mut shown = Findings::new(fixtures, halves);
         crate::diff::add(&mut shown, fixtures, halves, surveyed);

@@ -1,0 +1,44 @@
+"""The examples in the pages on `diff`, `probe` and `record` hold, on the Meilisearch SDKs."""
+
+import json
+import re
+
+import pytest
+from support import ROOT
+from test_docs import blocks, commands
+
+
+@pytest.fixture
+def project(twins):
+    folder = ROOT / "examples/meilisearch"
+    return twins(typescript=folder / "half.ts", python=folder / "half.py")
+
+
+def write(project, *operations):
+    config = {"base_url": "http://api.test", "api_key": "fake-key"}
+    ignored = ["user-agent", "x-meilisearch-client", "content-type"]
+    return project.fixtures(*operations, config=config, ignore_headers=ignored)
+
+
+def test_diff_prints_what_its_page_shows(project):
+    page = {"results": [], "total": 0, "limit": 20, "from": None, "next": None}
+    write(project, {"name": "get_tasks", "input": {"params": {"reverse": True}}, "response": page})
+    assert "$ parity diff\n" + project.parity("diff").stdout == blocks("docs/diff.md", "console")[0]
+
+
+def test_probe_prints_what_its_page_shows(project):
+    seeds = (ROOT / "examples/meilisearch/seeds.json").read_text()
+    project.write("seeds.json", seeds)
+    printed = project.run(*commands("docs/probe.md")[0], "seeds.json", "--only", "update_stop_words").stdout
+    assert printed.startswith(blocks("docs/probe.md", "console")[0])
+
+
+def test_record_writes_what_its_page_shows(project):
+    given = re.findall(r"Given `(.*?)`", (ROOT / "docs/record.md").read_text())[0]
+    path = write(project, json.loads(given), {"name": "health"})
+    before = path.read_text()
+    dry_run, *others = commands("docs/record.md")
+    assert '+      "expect"' in project.run(*dry_run).stderr and path.read_text() == before
+    assert [project.run(*command).returncode for command in others] == [0, 0]
+    added = json.loads(blocks("docs/record.md", "json")[0])
+    assert json.loads(path.read_text())["operations"][0] == json.loads(given) | added
