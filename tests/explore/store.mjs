@@ -4,8 +4,15 @@ import { defineHalf } from "sdk-parity";
 
 async function request(method, target, body, attempts = 2) {
   const headers = { "x-request-id": crypto.randomUUID() };
+  if (attempts === 1) headers["x-retry-id"] = crypto.randomUUID();
   const signal = AbortSignal.timeout(60_000);
-  const reply = await fetch(`http://api.test${target}`, { method, body, headers, signal, redirect: "manual" });
+  const reply = await fetch(`http://api.test${target}`, {
+    method,
+    body,
+    headers,
+    signal,
+    redirect: "manual",
+  });
   const text = Buffer.from(await reply.arrayBuffer()).toString();
   if (reply.status === 429 && attempts > 1) {
     const asked = reply.headers.get("retry-after");

@@ -20,8 +20,9 @@ class Store:
 
     def request(self, method, target, body=None, attempts=2):
         connection = HTTPConnection("api.test", timeout=60)
+        names = ["x-request-id", "x-retry-id"] if attempts == 1 else ["x-request-id"]
         try:
-            connection.request(method, target, body, {"x-request-id": str(uuid.uuid4())})
+            connection.request(method, target, body, {name: str(uuid.uuid4()) for name in names})
             reply = connection.getresponse()
             text = reply.read().decode()
         except (OSError, HTTPException) as error:

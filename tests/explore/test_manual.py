@@ -37,8 +37,9 @@ def test_record_writes_what_its_page_shows(project):
     given = re.findall(r"Given `(.*?)`", (ROOT / "docs/record.md").read_text())[0]
     path = write(project, json.loads(given), {"name": "health"})
     before = path.read_text()
-    dry_run, *others = commands("docs/record.md")
+    dry_run, record, run = commands("docs/record.md")
     assert '+      "expect"' in project.run(*dry_run).stderr and path.read_text() == before
-    assert [project.run(*command).returncode for command in others] == [0, 0]
+    assert project.run(*record).returncode == 0
+    assert project.report(*run[1:])["summary"]["pass"] == 4
     added = json.loads(blocks("docs/record.md", "json")[0])
     assert json.loads(path.read_text())["operations"][0] == json.loads(given) | added

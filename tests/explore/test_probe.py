@@ -118,11 +118,13 @@ def test_save_adds_each_finding_once_and_diff_then_shows_it(store):
 
 def test_faults_show_who_sends_again(store):
     store.fixtures(seed("put", "resends"), seed("get"), seed("get", "own_pace"))
-    found = store.report("probe", "--faults")["divergences"]
+    found = store.report("probe", "--faults", "--budget", "100")["divergences"]
     assert shown(found) == [
         ("resends", "reply is a reset connection", "/requests"),
         ("resends", "reply is cut off halfway", "/requests"),
+        ("resends", "reply never comes", "/requests"),
         ("own_pace", "reply is a 429 with Retry-After: 0", "/requests/1/after_ms"),
+        ("own_pace", "reply is a 429 with Retry-After: 30", "/requests/1/after_ms"),
     ]
 
 

@@ -31,8 +31,7 @@ impl Lab<'_> {
     pub fn confirm(&mut self, fixtures: &Fixtures, cause: &Cause) -> Vec<Confirmed> {
         let mut groups = IndexMap::<usize, Vec<&(Rank, Hit)>>::new();
         for entry @ (rank, hit) in cause {
-            let is_apart = *rank == Rank::Likely
-                && hit.sign.kind != Kind::Spelling;
+            let is_apart = *rank == Rank::Likely && hit.sign.kind != Kind::Spelling;
             let has_group = is_apart || groups.contains_key(&hit.trial.seed);
             groups
                 .entry(if has_group { hit.trial.seed } else { cause[0].1.trial.seed })

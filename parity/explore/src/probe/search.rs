@@ -5,10 +5,11 @@ use super::cause::{Evidence, Hit};
 use super::change::{Change, Family, environment};
 use super::lab::Lab;
 use super::plan::Plan;
+use super::seed::general;
 use super::trial::{Examined, Kind, Trial};
 use crate::finding::Search;
 use crate::halves::Call;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Instant;
 
 /// The halves wait for each other only at the end of a batch.
@@ -24,6 +25,8 @@ pub struct Searched {
     pub evidence: Evidence,
     pub tried: usize,
     pub summary: Search,
+    /// By seed, the paths at which a difference has been run a second time.
+    vetted: HashSet<(usize, String)>,
     costly: HashMap<(Option<usize>, Family), usize>,
 }
 
@@ -103,7 +106,24 @@ impl Searched {
         (trials, calls)
     }
 
-    fn note(&mut self, lab: &mut Lab, plan: &mut Plan, trial: Trial, examined: Examined) {
+    /// An id that only a changed call sends would otherwise hide every difference behind it.
+    fn rule_out_chance(&mut self, lab: &mut Lab, trial: &Trial, examined: &mut Examined) {
+        let seed = &lab.seeds[trial.seed];
+        // Earlier trials of this batch may have taught something.
+        if !examined.signs.is_empty() {
+            examined.read_signs(seed, &trial.changes);
+        }
+        let first = examined.signs.first().filter(|own| own.kind == Kind::Divergence && !examined.is_costly);
+        if first.is_some_and(|own| self.vetted.insert((trial.seed, general(&own.evidence.path))))
+            && let Some(again) = lab.run_one(trial, false)
+        {
+            seed.note_unstable(&examined.viewed(), &again.viewed());
+            examined.read_signs(seed, &trial.changes);
+        }
+    }
+
+    fn note(&mut self, lab: &mut Lab, plan: &mut Plan, trial: Trial, mut examined: Examined) {
+        self.rule_out_chance(lab, &trial, &mut examined);
         self.tried += 1;
         self.summary.outside_handlers += usize::from(examined.is_outside);
         let first = &trial.changes[0];

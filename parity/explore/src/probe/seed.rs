@@ -3,11 +3,13 @@
 use super::change::{Change, Edit, Family, apply};
 use super::property::{Slot, slots};
 use crate::bounds::Bounds;
-use crate::contrast::contrast;
+use crate::compare::{Difference, Unstable, Wobble};
+use crate::contrast::{Viewed, contrast};
 use crate::halves::{Call, Half};
 use crate::spelling::spellings;
 use crate::survey::Surveyed;
 use sdk_parity_core::fixture::Operation;
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 /// The least time that a call gets before it is suspected of hanging.
@@ -15,22 +17,30 @@ const PATIENCE_MS: u64 = 2000;
 
 pub struct Seed<'a> {
     pub operation: &'a Operation,
-    pub surveyed: &'a Surveyed<'a>,
+    surveyed: &'a Surveyed<'a>,
     pub bounds: Option<&'a Bounds>,
     pub slots: Vec<Slot>,
     /// A time limit for the search, which cannot afford the operation's own on every hang.
     pub patience_ms: u64,
+    /// By paths in which every request is the first. It grows, since a change can bring out a new id.
+    unstable: RefCell<Unstable>,
     differing: HashSet<String>,
     respelt: HashSet<String>,
 }
 
 /// The path with every index as `*`: what differs in one element or attempt would differ in all.
-fn general(path: &str) -> String {
+pub fn general(path: &str) -> String {
     let is_url = path.split('/').nth(3) == Some("url");
     let steps = path.split('/').enumerate().map(|(depth, step)| {
         if step.parse::<usize>().is_ok() && !(is_url && depth > 3) { "*" } else { step }
     });
     steps.collect::<Vec<_>>().join("/")
+}
+
+/// What is drawn anew for one request is drawn anew for its retries.
+fn as_first_request(path: &str) -> String {
+    let inside = path.strip_prefix("/requests/").and_then(|rest| rest.split_once('/'));
+    inside.map_or_else(|| path.to_owned(), |(_, rest)| format!("/requests/0/{rest}"))
 }
 
 impl<'a> Seed<'a> {
@@ -40,7 +50,10 @@ impl<'a> Seed<'a> {
             surveyed.runs.iter().flat_map(|runs| &runs.observations).flat_map(|own| &own.traffic.requests);
         let slowest_ms = requests.filter_map(|request| request.replied_us).max().unwrap_or(0) / 1000;
         let differing = contrast(&views).into_iter().filter(|each| !surveyed.unstable.explains(each));
+        let wobbles =
+            surveyed.unstable.0.iter().map(|own| Wobble { path: as_first_request(&own.path), ..own.clone() });
         Seed {
+            unstable: RefCell::new(Unstable(wobbles.collect())),
             slots: slots(operation, &views),
             patience_ms: operation.timeout_ms.min(PATIENCE_MS + 2 * slowest_ms),
             differing: differing.map(|each| general(&each.path)).collect(),
@@ -56,6 +69,26 @@ impl<'a> Seed<'a> {
         let path = general(path);
         self.differing.contains(&path)
             || path.match_indices('/').any(|(end, _)| self.differing.contains(&path[..end]))
+    }
+
+    pub fn is_chance(&self, difference: &Difference) -> bool {
+        self.unstable
+            .borrow()
+            .explains(&Difference { path: as_first_request(&difference.path), ..difference.clone() })
+    }
+
+    pub fn is_unstable_at(&self, path: &str) -> bool {
+        self.unstable.borrow().touches(&as_first_request(path))
+    }
+
+    /// Learns from two runs of one trial. One odd run must not blind the probe to a whole result.
+    pub fn note_unstable(&self, first: &[Viewed], second: &[Viewed]) {
+        for ((side, one), (_, other)) in first.iter().zip(second) {
+            let mut found = contrast(&[(0, one), (1, other)]);
+            found.retain(|each| each.path.matches('/').count() > 1);
+            found.iter_mut().for_each(|each| each.path = as_first_request(&each.path));
+            self.unstable.borrow_mut().note(*side, &found);
+        }
     }
 
     pub fn is_respelt_at(&self, path: &str) -> bool {

@@ -71,10 +71,12 @@ impl Examined {
         let has_hung = observed.iter().any(|(_, own)| matches!(own.outcome, Outcome::Timeout { .. }));
         let is_costly = has_hung || failures().any(Failure::has_ended_process);
         let mut examined = Examined { operation, views, signs: Vec::new(), is_costly, is_outside };
-        if !is_outside {
-            examined.signs = signs(seed, changes, &examined.viewed());
-        }
+        examined.read_signs(seed, changes);
         examined
+    }
+
+    pub fn read_signs(&mut self, seed: &Seed, changes: &[Change]) {
+        self.signs = if self.is_outside { Vec::new() } else { signs(seed, changes, &self.viewed()) };
     }
 
     pub fn viewed(&self) -> Vec<Viewed<'_>> {
@@ -112,7 +114,7 @@ fn signs(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Sign> {
         floor: Rank::Likely,
         depth,
     };
-    let is_new = |each: &Difference| !seed.differs_at(&each.path) && !seed.surveyed.unstable.explains(each);
+    let is_new = |each: &Difference| !seed.differs_at(&each.path) && !seed.is_chance(each);
     let differences: Vec<Difference> = contrast(views).into_iter().filter(is_new).collect();
     // The first is the nearest to the cause: a request that differs explains a result that does.
     let mut all = Vec::from_iter(differences.first().map(|first| Sign {
@@ -125,8 +127,7 @@ fn signs(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Sign> {
         let effect = format!("{} {:?}", code_at(&breach.sent.path), breach.sides);
         all.push(Sign { culprits: breach.sides, ..sign(Kind::Violation, effect, breach.sent) });
     }
-    let is_new =
-        |each: &Difference| !seed.is_respelt_at(&each.path) && !seed.surveyed.unstable.touches(&each.path);
+    let is_new = |each: &Difference| !seed.is_respelt_at(&each.path) && !seed.is_unstable_at(&each.path);
     if let Some(first) = spellings(views).into_iter().find(is_new) {
         all.push(sign(Kind::Spelling, format!("{} {}", code_at(&first.path), manner(&first)), first));
     }
