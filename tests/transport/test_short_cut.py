@@ -4,6 +4,7 @@ import base64
 import gzip
 
 import pytest
+from support import ROOT, run
 
 from .rig import judged, sample_project
 
@@ -28,6 +29,7 @@ BY_SOCKET = {
     "latin-1 header": ({"headers": {"x-a": "é"}}, [{}]),
     "own connection header": ({"headers": {"connection": "close"}}, [{}]),
     "streamed body": ({**POST, "trick": "stream"}, [{}]),
+    "stream that breaks": ({**POST, "headers": {"content-length": "99"}, "trick": "break"}, [{}]),
     "a tracer adds a header": ({"trick": "traced"}, [{}]),
     "padded reply header": ({}, [{"headers": {"x-a": " a "}}]),
     "chunks": ({}, [{"chunks": ["a", "b"]}]),
@@ -66,6 +68,12 @@ def reports(tmp_path_factory):
     ]
 
 
+@pytest.fixture(scope="module")
+def is_mirrored():
+    """On a Node with any other undici, every request takes the socket."""
+    return run("node", "-p", "process.versions.undici", cwd=ROOT).stdout.startswith(("6.", "7."))
+
+
 def observed(report, name):
     found = {
         (each["code"], each["path"]): each["actual"] for each in report.row(name, "typescript")["mismatches"]
@@ -74,8 +82,8 @@ def observed(report, name):
 
 
 @pytest.mark.parametrize("name", [*IN_MEMORY, *BY_SOCKET, *NEVER_SENT])
-def test_the_observation_is_the_same_and_only_ordinary_requests_skip_the_socket(reports, name):
+def test_the_observation_is_the_same_and_only_ordinary_requests_skip_the_socket(reports, is_mirrored, name):
     (sockets, short), (all_sockets, long) = (observed(report, name) for report in reports)
     assert short == long
     if name not in NEVER_SENT:
-        assert all_sockets > 0 and (sockets == 0) == (name in IN_MEMORY)
+        assert all_sockets > 0 and (sockets == 0) == (name in IN_MEMORY and is_mirrored)

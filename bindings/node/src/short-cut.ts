@@ -80,7 +80,7 @@ function isFetchs(handler: Handler): boolean {
 function isOrdinary({ method, path, headers, body, upgrade }: Dispatch): boolean {
   const length = statedLength(headers);
   const isFramedPlainly = /^P(?:OST|UT|ATCH)$/.test(method)
-    ? /^(?:0|[1-9]\d*)$/.test(length ?? "") && Number(length) <= LARGEST_BODY
+    ? isMeasuredByFetch(headers) && Number(length) <= LARGEST_BODY
     : /^(?:GET|DELETE)$/.test(method) && length === undefined && !body;
   let size = path.length;
   for (const [name, value] of Object.entries(headers)) {
@@ -89,6 +89,16 @@ function isOrdinary({ method, path, headers, body, upgrade }: Dispatch): boolean
     size += name.length + value.length;
   }
   return isFramedPlainly && !upgrade && size < LARGEST_HEAD && /^\/[!-~]*$/.test(path);
+}
+
+/**
+ * fetch states the length of a body that it holds whole, and does so right after its own
+ * `accept-language`. Any other may be a stream that stalls or fails once the server has seen its start.
+ */
+function isMeasuredByFetch(headers: Dispatch["headers"]): boolean {
+  const names = Object.keys(headers);
+  const next = names[names.indexOf("accept-language") + 1];
+  return headers["accept-language"] === "*" && next === "content-length";
 }
 
 function statedLength(headers: Dispatch["headers"]): string | undefined {

@@ -113,13 +113,13 @@ impl Inbox {
                 return Err(broken());
             }
         }
-        // Trailers are judged with the headers, so that nothing sent goes unseen.
+        // Trailers are judged with the headers, under names of their own: servers do not take one for the other.
         while let Some(trailer) =
             Some(latin1(self.line(stream).await?.trim_ascii())).filter(|line| !line.is_empty())
         {
             let (name, value) =
                 trailer.split_once(':').filter(|_| request.headers.len() < HEADERS).ok_or_else(broken)?;
-            request.headers.push((name.to_owned(), value.trim().to_owned()));
+            request.headers.push((format!("trailer.{name}"), value.trim_ascii().to_owned()));
         }
         Ok(())
     }

@@ -178,7 +178,8 @@ fn an_upload_may_wait_for_100_continue_and_end_in_trailers() {
     assert_eq!(client.head(), "HTTP/1.1 100 Continue\r\n");
     client.send("2;ext\r\nab\r\n0\r\nx-sum: 7\r\n\r\n").reply();
     let request = only_request(&run);
-    assert_eq!((&*request.body.0, request.header("x-sum")), (&b"ab"[..], Some("7".to_owned())));
+    assert_eq!((&*request.body.0, request.header("trailer.x-sum")), (&b"ab"[..], Some("7".to_owned())));
+    assert_eq!(request.header("x-sum"), None);
 }
 
 #[test]

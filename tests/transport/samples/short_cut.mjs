@@ -10,10 +10,17 @@ subscribe("undici:client:beforeConnect", () => {
 
 const addHeader = ({ request }) => request.addHeader("x-trace", "1");
 
+async function* breaking(text) {
+  yield Buffer.from(text);
+  await new Promise((resolve) => setTimeout(resolve, 20));
+  throw new Error("the disk failed");
+}
+
 async function call(base, { url = `${base}/a b?c=é`, trick, ...options }) {
   const controller = new AbortController();
   if (trick === "traced") subscribe("undici:request:create", addHeader);
   if (trick === "stream") Object.assign(options, { body: new Blob([options.body]).stream(), duplex: "half" });
+  if (trick === "break") Object.assign(options, { body: breaking(options.body), duplex: "half" });
   const pending = fetch(url, { ...options, signal: controller.signal });
   if (trick === "abort") controller.abort();
   if (trick === "unawaited") return void pending.catch(() => {});

@@ -39,8 +39,9 @@ impl Events {
         let value = value.strip_prefix(' ').unwrap_or(value);
         match name {
             "data" => self.data.push(value.to_owned()),
+            "id" if value.contains('\0') => {}
             "event" | "id" => _ = self.fields.insert(name.to_owned(), value.into()),
-            "retry" => {
+            "retry" if !value.starts_with('+') => {
                 self.fields.extend(value.parse::<usize>().ok().map(|wait| (name.to_owned(), wait.into())))
             }
             _ => {}

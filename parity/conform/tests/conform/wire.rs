@@ -88,3 +88,9 @@ proptest! {
         prop_assert!(decode(&answer[..cut.index(answer.len())], 5).is_err());
     }
 }
+
+#[test]
+fn an_id_with_a_nul_and_a_retry_with_a_sign_are_ignored() {
+    let events = Events::default().feed(b"id: a\0\nretry: +5\ndata: x\n\n");
+    assert_eq!(events, [Json::object([("event", "message".into()), ("data", "x".into())])]);
+}

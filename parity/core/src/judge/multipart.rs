@@ -31,13 +31,17 @@ impl Part<'_> {
 
 pub fn parts<'a>(request: &Request, body: &'a [u8]) -> Result<Vec<Part<'a>>, String> {
     let content_type = request.header("content-type").unwrap_or_default();
-    let (kind, mut parameters) = parameters(&content_type)?;
+    let (kind, mut parameters) = parameters(&content_type, |_| true)?;
     let boundary = parameters.shift_remove("boundary").filter(|_| kind.starts_with("multipart/"));
-    let boundary =
-        boundary.as_ref().and_then(Json::as_str).ok_or("`content-type` names no multipart boundary")?;
+    let boundary = boundary
+        .as_ref()
+        .and_then(Json::as_str)
+        .filter(|text| !text.is_empty())
+        .ok_or("`content-type` names no multipart boundary")?;
     let delimiter = format!("\r\n--{boundary}");
     let finder = memmem::Finder::new(&delimiter);
-    let Some(mut rest) = body.trim_ascii_start().strip_prefix(&delimiter.as_bytes()[2..]) else {
+    let blank_lines = body.chunks(2).take_while(|pair| *pair == b"\r\n").count();
+    let Some(mut rest) = body[blank_lines * 2..].strip_prefix(&delimiter.as_bytes()[2..]) else {
         return Err("the body does not start with its multipart boundary".to_owned());
     };
     let mut parts = Vec::new();
@@ -60,6 +64,9 @@ fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
     let Ok(httparse::Status::Complete((length, found))) = httparse::parse_headers(bytes, &mut slots) else {
         return Err("its headers cannot be read".to_owned());
     };
+    if memchr::memchr_iter(b'\n', &bytes[..length]).any(|at| !bytes[..at].ends_with(b"\r")) {
+        return Err("a line of its headers ends in LF, not CRLF".to_owned());
+    }
     // Unlike a request's own headers, these carry file names in UTF-8.
     let text = |value: &[u8]| {
         String::from_utf8(value.to_vec()).unwrap_or_else(|_| format!("{} (not UTF-8)", latin1(value)))
@@ -72,7 +79,7 @@ fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
         return Err(format!("its `content-length` is not the {} bytes that it holds", content.len()));
     }
     let disposition = others.shift_remove("content-disposition").unwrap_or_default();
-    let (kind, mut head) = parameters(disposition.as_str().unwrap_or_default())?;
+    let (kind, mut head) = parameters(disposition.as_str().unwrap_or_default(), is_token)?;
     if kind != "form-data" {
         return Err("its `content-disposition` is not `form-data`".to_owned());
     }
@@ -88,8 +95,14 @@ fn part(bytes: &[u8]) -> Result<Part<'_>, String> {
     Ok(Part { head, content })
 }
 
+/// Servers cut an unquoted value at any other character, or refuse it.
+fn is_token(text: &str) -> bool {
+    !text.is_empty()
+        && text.bytes().all(|byte| byte.is_ascii_graphic() && !br#"()<>@,;:\"/[]?="#.contains(&byte))
+}
+
 /// Splits `kind; name=value; name="quoted"` into the kind and its parameters, names in lower case.
-fn parameters(header: &str) -> Result<(String, Object), String> {
+fn parameters(header: &str, may_go_unquoted: fn(&str) -> bool) -> Result<(String, Object), String> {
     let (kind, mut rest) = header.split_once(';').unwrap_or((header, ""));
     let mut found = Object::default();
     let malformed = || format!("the parameters of `{header}` cannot be read");
@@ -99,6 +112,9 @@ fn parameters(header: &str) -> Result<(String, Object), String> {
             Some(quoted) => unquote(quoted).ok_or_else(malformed)?,
             None => {
                 let (token, after) = after.split_at(after.find(';').unwrap_or(after.len()));
+                if !may_go_unquoted(token.trim()) {
+                    return Err(format!("`{}` needs quotes in `{header}`", token.trim()));
+                }
                 (token.trim().to_owned(), after)
             }
         };

@@ -96,6 +96,12 @@ fn compare_url(
     let mut differ = |message: String, expected: Json, actual: Json| {
         comparison.report(Mismatch::new(Code::Url, at, message).between(Some(expected), Some(actual)));
     };
+    // Once decoded it would equal `%23`, but a server cuts the URL there.
+    if (is_segments && path.contains('#')) || (!whole && query.is_some_and(|query| query.contains('#'))) {
+        let sent = format!("{}{}", request.origin, request.target);
+        differ("a `#` is not percent-encoded".to_owned(), sent.replace('#', "%23").into(), sent.into());
+        return whole;
+    }
     match (pattern.as_str(), rest) {
         (Some(literal), _) if rest == Some(literal) => {}
         (Some(literal), _) => {

@@ -106,6 +106,9 @@ fn multipart_is_read_strictly() {
         (field, "--B|@ name='a'; text='y'||x|--B--|", Some(": a parameter `text`")),
         (field, "--B|@ name='a'||x|", Some(": closing boundary")),
         (field, "--B|@ name='a'||x|--B--|more", Some(": bytes follow")),
+        (field, " --B|@ name='a'||x|--B--|", Some(": does not start")),
+        (field, "--B|@ name='a'\n\nx|--B--|", Some(": ends in LF")),
+        (field, "--B|@ name=a[]||x|--B--|", Some(": needs quotes")),
         (field, "stray|--B|@ name='a'||x|--B--|", Some(": does not start")),
         (field, "--C|@ name='a'||x|--C--|", Some(": does not start")),
         (upload, "--B|@ name='a'; filename='é;.json'|content-type: a/b||[ 1.0 ]|--B--|", None),
@@ -118,7 +121,9 @@ fn multipart_is_read_strictly() {
         let body = quoted(body).replace('|', "\r\n").replace('@', "Content-Disposition: form-data;");
         assert_body(2, keys, "content-type: multipart/form-data; boundary=B", body.as_bytes(), wanted);
     }
-    assert_body(2, field, "content-type: text/plain", b"x", Some(": no multipart boundary"));
+    for kind in ["content-type: text/plain", "content-type: multipart/form-data; boundary="] {
+        assert_body(2, field, kind, b"----", Some(": no multipart boundary"));
+    }
 }
 
 const PLAIN: &[u8] = br#"{"a":1}"#;
