@@ -90,7 +90,10 @@ impl Config {
 
     pub fn read(path: &Path) -> Result<Config, LoadError> {
         let source = Source::read(path)?;
-        let written: Written = toml::from_str(&source.text).map_err(|error| explain(&source, &error))?;
+        // TOML has no lone CR. One byte stands for another, so every place stays where it is.
+        let lines: Vec<String> = source.text.split("\r\n").map(|line| line.replace('\r', "\n")).collect();
+        let written: Written =
+            toml::from_str(&lines.join("\r\n")).map_err(|error| explain(&source, &error))?;
         let folder = path.parent().unwrap_or(Path::new(""));
         let half = |(name, half): (String, Spanned<WrittenHalf>)| {
             let at = half.span().start;

@@ -6,6 +6,12 @@ pub const FILE_BYTES: usize = 256 * MIB;
 pub const NESTING: usize = 256;
 /// What the aliases of a YAML file may expand to, in memory.
 pub const ALIASED_BYTES: usize = 64 * MIB;
+/// What `cases`, contracts, header sets, templates and regexes may add to a fixtures file, in memory.
+pub const EXPANDED_BYTES: usize = 1024 * MIB;
+/// How many `$ref`s of an OpenAPI description may follow each other for one value.
+pub const REFERENCE_HOPS: usize = 32;
+/// How many schemas they may apply to it, a repeated one counting each time.
+pub const SCHEMAS_FOR_A_VALUE: usize = 100_000;
 pub const BODY_BYTES: usize = 128 * MIB;
 pub const UNPACKED_BYTES: usize = 128 * MIB;
 pub const HEAD_BYTES: usize = 256 * 1024;

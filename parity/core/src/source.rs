@@ -117,15 +117,24 @@ impl Source {
         self.line_of(offset).0
     }
 
+    /// The offset of a line, counted from 1.
+    pub fn start_of_line(&self, line: usize) -> usize {
+        self.line_starts().get(line.saturating_sub(1)).copied().unwrap_or(self.text.len())
+    }
+
     fn line_of(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|start| *start <= offset);
+        (line, starts[line - 1])
+    }
+
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
             let bytes = self.text.as_bytes();
             let ends =
                 memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|at| !bytes[*at..].starts_with(b"\r\n"));
             std::iter::once(0).chain(ends.map(|at| at + 1)).collect()
-        });
-        let line = starts.partition_point(|start| *start <= offset);
-        (line, starts[line - 1])
+        })
     }
 
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> LoadError {

@@ -1,18 +1,18 @@
 //! An OpenAPI description, and the endpoints in it.
 
-use crate::yaml;
+use crate::{reach, yaml};
 use indexmap::IndexSet;
 use percent_encoding::percent_decode_str;
 use sdk_parity_core::fixture::reader;
 use sdk_parity_core::json::{Json, Object};
+use sdk_parity_core::limits::REFERENCE_HOPS;
 use sdk_parity_core::source::{LoadError, Source};
 use sdk_parity_core::text::closest;
 use sdk_parity_core::url::split_target;
 use std::path::Path;
 
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
-/// How many `$ref`s may follow each other, and how many values of a server's variables are tried.
-const HOPS: usize = 32;
+/// How many values of a server's variables are tried.
 const SERVER_VARIANTS: usize = 64;
 
 #[derive(Debug)]
@@ -86,13 +86,15 @@ impl Description {
         let description = Description { name: source.name.clone(), document, is_3_0: minor == "3.0" };
         let mut references = IndexSet::new();
         collect_references(&description.document, &mut references);
-        if let Some(broken) = references.into_iter().find(|reference| description.target(reference).is_none())
-        {
+        if let Some(broken) = references.iter().find(|reference| description.target(reference).is_none()) {
             let (parent, name) = broken.rsplit_once('/').unwrap_or_default();
             let near = closest(name, entries(description.target(parent)).map(|(name, _)| name.as_str()));
             let error =
                 source.error_at(at(broken), format!("`$ref` names `{broken}`, which is not in this file"));
             return Err(error.with_optional_help(near.map(|near| format!("did you mean `{near}`?"))));
+        }
+        if let Some((reference, why)) = reach::first_excess(&description, &references) {
+            return Err(source.error_at(at(reference), format!("`{reference}` {why}")));
         }
         if description.endpoints().is_empty() {
             return Err(source.error_at(at("paths"), "it describes no operation under `paths`"));
@@ -108,8 +110,11 @@ impl Description {
 
     /// The object itself, or what its `$ref`s lead to. One that leads nowhere is given as it is.
     pub(crate) fn resolve<'a>(&'a self, object: &'a Json) -> &'a Json {
-        let hops = std::iter::successors(Some(object), |own| self.target(text(own, "$ref")?));
-        hops.take(HOPS).last().unwrap_or(object)
+        self.hops(object).take(REFERENCE_HOPS + 1).last().unwrap_or(object)
+    }
+
+    pub(crate) fn hops<'a>(&'a self, object: &'a Json) -> impl Iterator<Item = &'a Json> {
+        std::iter::successors(Some(object), |own| self.target(text(own, "$ref")?))
     }
 
     pub(crate) fn path_items(&self) -> impl Iterator<Item = (&String, &Json)> {

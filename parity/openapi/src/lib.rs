@@ -6,6 +6,7 @@ mod coverage;
 mod description;
 mod draft;
 mod drift;
+mod reach;
 mod route;
 mod schema;
 mod sent;

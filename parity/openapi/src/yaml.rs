@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
 
     fn error(&self, at: Marker, message: impl Into<String>) -> LoadError {
         let text = &self.source.text;
-        let line: usize = text.split_inclusive('\n').take(at.line().saturating_sub(1)).map(str::len).sum();
+        let line = self.source.start_of_line(at.line());
         let column: usize = text[line..].chars().take(at.col()).map(char::len_utf8).sum();
         self.source.error_at(line + column, message)
     }

@@ -39,6 +39,10 @@ impl Contract {
 
     /// Schema files are looked for from `folder`.
     pub fn load(source: Source, folder: &Path) -> Result<Contract, LoadError> {
+        sdk_parity_core::fixture::expansion::limited(|| Contract::parse(source, folder))
+    }
+
+    fn parse(source: Source, folder: &Path) -> Result<Contract, LoadError> {
         let document = reader::document(&source)?;
         let mut contract = Contract {
             source,
