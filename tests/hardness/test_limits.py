@@ -35,7 +35,7 @@ FIXTURES = {
     "exchanges": (lambda: one(exchanges=[{}] * 10_001), "at most 10000", 100),
     "regex": (lambda: one(expect={"result": {"$$regex": "(a{1000}){1000}"}}), "limit of 10 MiB", 100),
     "time limit": (lambda: one(timeout_ms=3_600_001), "3600000", 100),
-    "cases": (lambda: one(input={"a": BIG}, cases=dict.fromkeys(range(10_000), {})), EXPANDS, 100),
+    "cases": (lambda: one(input={"a": BIG}, cases={row: {} for row in range(10_000)}), EXPANDS, 100),
     "contracts": (
         lambda: one(
             expect={"wire": {**GET, "body": BIG * 11}},
