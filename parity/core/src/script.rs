@@ -67,6 +67,11 @@ impl Script {
             pattern.walk(&mut |inner| needs_wires |= matches!(inner, Pattern::Ref(_)));
         }
         needs_wires |= operation.calls().any(|call| !call.references.is_empty());
+        // A command that varies a scenario's `input` varies that of its first call.
+        let mut steps = operation.steps.clone();
+        if let Some(Step::Call(first)) = steps.iter_mut().find(|step| step.call().is_some()) {
+            (first.input, first.attachments) = (operation.input.clone(), operation.attachments.clone());
+        }
         let scripted = |exchange: &Exchange| Exchange {
             wire: exchange.wire.as_ref().filter(|_| needs_wires).cloned(),
             reply: exchange.reply.clone(),
@@ -78,7 +83,7 @@ impl Script {
             exchanges: exchanges.iter().map(scripted).collect(),
             ignore: if needs_wires { Ignore::clone(&operation.ignore) } else { Ignore::default() },
             clock: operation.setting.clock,
-            steps: operation.steps.clone(),
+            steps,
             fakes: operation.setting.fakes.clone(),
         }
     }
@@ -110,7 +115,7 @@ impl Player {
     /// Starts the next step, and keeps to its exchanges.
     pub fn begin_step(&mut self) -> Option<Cue> {
         let cue = self.scene.begin(&self.captures)?;
-        (self.next, self.end) = (cue.exchanges.start, cue.exchanges.end);
+        (self.next, self.end) = (cue.exchanges.start, cue.exchanges.end.min(self.used.len()));
         Some(cue)
     }
 

@@ -9,6 +9,7 @@ use sdk_parity_core::json::Json;
 use sdk_parity_core::judge::{self, Residue};
 use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
 use sdk_parity_core::report::Row;
+use sdk_parity_core::script::Script;
 
 const GET: &str = "'expect': {'wire': {'method': 'GET', 'path': '/a'}}";
 
@@ -127,4 +128,14 @@ proptest! {
         let neighbour: String = secret.chars().take(5).chain(['#']).chain(secret.chars().skip(6)).collect();
         assert_found(&returning(&secret, &neighbour), &["result /result"], &neighbour);
     }
+}
+
+#[test]
+fn varying_a_scenarios_input_varies_its_first_call() {
+    let mut scenario =
+        operation("'steps': [{'advance_ms': 1}, {'input': 1}, {'input': 2}]").operations.remove(0);
+    scenario.input = json("9");
+    let script = Script::of(&scenario, HALF);
+    let inputs: Vec<_> = script.steps.iter().filter_map(|step| Some(step.call()?.input.clone())).collect();
+    assert_eq!(inputs, [json("9"), json("2")]);
 }
