@@ -1,4 +1,4 @@
-"""How much real time a virtual back-off takes, and whether the examples repeat themselves under a clock and seed.
+"""How much real time a virtual back-off takes, and whether seeded examples repeat themselves.
 
 Usage: python bench/virtual_time.py back-off | repeat [RUNS] [EXAMPLE...]
 It needs what `make corpus` installs, and `.venv/bin` on PATH.

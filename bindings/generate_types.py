@@ -65,7 +65,10 @@ def typescript(shapes: dict[str, Schema]) -> str:
 
 
 def python(shapes: dict[str, Schema]) -> str:
-    lines = [f'"""{NOTICE}"""\n# ruff: noqa: UP007, UP013\n', "from collections.abc import Mapping, Sequence"]
+    lines = [
+        f'"""{NOTICE}"""\n# ruff: noqa: E501, UP007, UP013\n',
+        "from collections.abc import Mapping, Sequence",
+    ]
     lines += ["from typing import TYPE_CHECKING, Literal, TypedDict, Union\n"]
     lines += ["if TYPE_CHECKING:\n    from typing_extensions import Required\n"]
     for name, shape in shapes.items():

@@ -1,4 +1,4 @@
-"""A lease store. It keeps nothing but what is on its disk, and writes each command with its effect at once."""
+"""A lease store. It keeps only what is on its disk, and writes each command with its effect at once."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

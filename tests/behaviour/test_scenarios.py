@@ -142,7 +142,8 @@ def test_a_half_on_the_plain_protocol_passes_nothing_that_it_does_not_play(tmp_p
         "bare.py",
         """
         import json, sys
-        print(json.dumps({"hello": {"protocol": 1, "half": {"handlers": ["echo"], **json.loads(sys.argv[1])}}}), flush=True)
+        half = {"handlers": ["echo"], **json.loads(sys.argv[1])}
+        print(json.dumps({"hello": {"protocol": 1, "half": half}}), flush=True)
         for line in sys.stdin:
             job = json.loads(line)["run"]
             print(json.dumps({"done": {"id": job["id"], **job["input"]}}), flush=True)

@@ -1,4 +1,4 @@
-"""Collects what an operation with `secrets` logs, and all that its exceptions show, for the judge to search."""
+"""Collects what an operation with `secrets` logs, and all that its exceptions show."""
 
 from __future__ import annotations
 

@@ -1,5 +1,5 @@
 """The types of a fixtures file. Generated from its schema by `make schemas`: do not edit."""
-# ruff: noqa: UP007, UP013
+# ruff: noqa: E501, UP007, UP013
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, TypedDict, Union

@@ -1,4 +1,4 @@
-"""Every way to read the time, to wait and to draw at random. Each wait gives the milliseconds that it took."""
+"""Every way to read the time, to wait and to draw at random. Each wait gives its milliseconds."""
 
 import asyncio
 import contextlib
