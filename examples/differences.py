@@ -57,7 +57,8 @@ CASES = [
     Case("Meilisearch", "stop words `[]`", "body",
          "await client.index('m').updateStopWords([])", lambda c: c.index("m").update_stop_words([])),
     Case("Meilisearch", "search cutoff `0`", "body",
-         "await client.index('m').updateSearchCutoffMs(0)", lambda c: c.index("m").update_search_cutoff_ms(0)),
+         "await client.index('m').updateSearchCutoffMs(0)",
+         lambda c: c.index("m").update_search_cutoff_ms(0)),
     Case("Meilisearch", "delete the documents `[]`", "line",
          "await client.index('m').deleteDocuments([])", lambda c: c.index("m").delete_documents([])),
     Case("Meilisearch", "tasks with `from: null`", "line",
@@ -82,7 +83,8 @@ CASES = [
     Case("Stripe", 'a 403 with `{"message":"x"}`', "ending",
          "(await client.customers.retrieve('c')).message", lambda c: c.v1.customers.retrieve("c"),
          '{"message":"x"}', 403),
-    Case("OpenAI", 'the model `""`', "line", "await client.models.retrieve('')", lambda c: c.models.retrieve("")),
+    Case("OpenAI", 'the model `""`', "line",
+         "await client.models.retrieve('')", lambda c: c.models.retrieve("")),
     Case("OpenAI", "a last event with no blank line", "ending",
          f"await count(await client.chat.completions.create({json.dumps(CHAT)}))",
          lambda c: count(c.chat.completions.create(**CHAT)),
@@ -92,9 +94,11 @@ CASES = [
 CLIENTS: dict[str, tuple[str, Callable[[str], object]]] = {
     "Meilisearch": ("new sdk.Meilisearch({host: url})", meilisearch.Client),
     "Ollama": ("new sdk.Ollama({host: url})", ollama.Client),
-    "Stripe": ("new sdk.default('k', {host: '127.0.0.1', port: new URL(url).port, protocol: 'http', telemetry: false})",
+    "Stripe": ("new sdk.default('k', {host: '127.0.0.1', port: new URL(url).port,"
+               " protocol: 'http', telemetry: false})",
                lambda url: stripe.StripeClient("k", base_addresses={"api": url})),
-    "OpenAI": ("new sdk.default({baseURL: url, apiKey: 'k'})", lambda url: openai.OpenAI(base_url=url, api_key="k")),
+    "OpenAI": ("new sdk.default({baseURL: url, apiKey: 'k'})",
+               lambda url: openai.OpenAI(base_url=url, api_key="k")),
 }
 # fmt: on
 
@@ -123,8 +127,9 @@ def in_typescript(case: Case, url: str) -> str:
     program = f"""
         import * as sdk from "{case.sdk.lower()}";
         const url = "{url}", client = {CLIENTS[case.sdk][0]};
-        const count = async (stream) => {{ let n = 0; for await (const _ of stream) n++; return n + " items" }};
-        try {{ console.log("gives " + {case.typescript}) }} catch (error) {{ console.log("throws " + error.name) }}
+        const count = async (all) => {{ let n = 0; for await (const _ of all) n++; return n + " items" }};
+        try {{ console.log("gives " + {case.typescript}) }}
+        catch (error) {{ console.log("throws " + error.name) }}
     """
     command = ["node", "--input-type=module", "--eval", program]
     return subprocess.check_output(command, cwd=Path(__file__).parent / case.sdk.lower(), text=True).strip()

@@ -7,6 +7,8 @@ use sdk_parity_core::json::{Json, Map, outline, pointer};
 use sdk_parity_core::url;
 
 type Sides<'a> = [(usize, &'a Sent)];
+/// A meaning, and the bytes that spell it.
+type Spelt<'a> = (&'a Json, &'a [u8]);
 
 pub fn spellings(views: &[Viewed]) -> Vec<Difference> {
     let mut found = Vec::new();
@@ -58,7 +60,7 @@ fn respelt<'a, T>(
 }
 
 /// Compares piece by piece. Where no piece is to blame, the whole is: its order or its blank space.
-fn by_piece(at: &str, sides: &[(usize, (&Json, &[u8]))], split: fn(&[u8]) -> Map<String>) -> Vec<Difference> {
+fn by_piece(at: &str, sides: &[(usize, Spelt)], split: fn(&[u8]) -> Map<String>) -> Vec<Difference> {
     if sides.iter().all(|(_, (_, raw))| *raw == sides[0].1.1) {
         return Vec::new();
     }
@@ -77,7 +79,7 @@ fn by_piece(at: &str, sides: &[(usize, (&Json, &[u8]))], split: fn(&[u8]) -> Map
     }))
 }
 
-fn pairs(at: &str, sent: &Sides, read: fn(&Sent) -> Option<(&Json, &[u8])>) -> Vec<Difference> {
+fn pairs(at: &str, sent: &Sides, read: fn(&Sent) -> Option<Spelt<'_>>) -> Vec<Difference> {
     let sides: Option<Vec<_>> = sent.iter().map(|(side, own)| Some((*side, read(own)?))).collect();
     sides.map(|sides| by_piece(at, &sides, raw_pairs)).unwrap_or_default()
 }

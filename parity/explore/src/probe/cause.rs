@@ -62,7 +62,7 @@ impl Hit {
     fn plainness(&self) -> impl Ord + use<> {
         let Trial { seed, changes, order } = &self.trial;
         // Of the strings in a path, the last is the id, which is the one that callers do not choose.
-        let slot = (code_at(&self.sign.evidence.path) == Code::Url).then(|| Reverse(self.sign.depth));
+        let slot = (code_at(&self.sign.evidence.path) == Code::Url).then_some(Reverse(self.sign.depth));
         (changes.len(), !self.is_control(), changes[0].tier, *seed, slot, *order)
     }
 }
