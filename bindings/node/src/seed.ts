@@ -17,8 +17,9 @@ export class Dice {
 
   bytes(length: number, stream: "numbers" | "bytes" = "bytes"): Buffer {
     this.#draws[stream] += 1;
-    const hash = crypto.createHash("shake128", { outputLength: length });
-    return hash.update(`${this.seed} ${stream} ${this.#draws[stream]}`).digest();
+    // Never 16 bytes, the default: an early Node 20 cannot ask OpenSSL 3.4 for those.
+    const hash = crypto.createHash("shake128", { outputLength: Math.max(length, 17) });
+    return Buffer.alloc(length, hash.update(`${this.seed} ${stream} ${this.#draws[stream]}`).digest());
   }
 
   fraction(): number {

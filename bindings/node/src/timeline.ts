@@ -8,7 +8,7 @@ import { clearTimeout, monotonicNanoseconds, setImmediate, setTimeout } from "./
 export interface Timer extends NodeJS.Timeout {
   _idleTimeout: number;
   _onTimeout: ((...args: unknown[]) => void) & { name: string };
-  _timerArgs?: unknown[];
+  _timerArgs: unknown[] | undefined;
   _repeat: number | null;
   _destroyed: boolean;
 }
@@ -138,13 +138,14 @@ export class Timeline {
   }
 
   #fire(timer: Timer, { run, delay }: Pending): void {
-    const callback = timer._onTimeout;
+    const { _onTimeout: callback, _timerArgs: args } = timer;
     if (timer._repeat) this.#schedule(timer, run, Math.max(1, delay));
     else {
       clearTimeout(timer);
       // It may be refreshed, as after firing for real.
       timer._onTimeout = callback;
+      timer._timerArgs = args;
     }
-    within(run, () => callback.apply(timer, timer._timerArgs ?? []));
+    within(run, () => callback.apply(timer, args ?? []));
   }
 }
