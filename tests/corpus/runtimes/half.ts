@@ -1,0 +1,24 @@
+import { randomUUID } from "node:crypto";
+import { defineHalf } from "sdk-parity";
+
+const sleep = (ms: number) => new Promise((resolve) => setTimeout((wake) => wake(null), ms, resolve));
+const text = async (base: string) => (await fetch(`${base}/a`)).text();
+
+async function retry(base: string) {
+  const reply = await fetch(`${base}/a`);
+  await reply.text();
+  await sleep(Number(reply.headers.get("retry-after")) * 1000);
+  return [await text(base), new Date()];
+}
+
+export default defineHalf({
+  client: (config) => String(config.base_url),
+  handlers: {
+    text,
+    retry,
+    post: async (base) => (await fetch(`${base}/a`, { method: "POST", body: Buffer.from("é") })).json(),
+    draw: () => [Math.random(), randomUUID()],
+    escape: () => text("https://other.test").catch(() => null),
+    late: (base) => void sleep(10).then(() => text(base)),
+  },
+});
