@@ -31,6 +31,12 @@ TABLE = [
     (operation("cut", "text", [get({"chunks": ["a"], "fault": "truncate"})], {"error": ANY}), []),
     (operation("reset", "text", [get({"fault": "reset"})], {"error": ANY}), []),
     (operation("clock", "retry", RETRIED, {"result": ["", "2030-01-01T01:00:00Z"]}, clock=CLOCK), []),
+    (
+        operation(
+            "hang", "time_out", [get({"fault": "hang"})], {"result": "2030-01-01T00:01:00Z"}, clock=CLOCK
+        ),
+        [],
+    ),
     *[({"name": name, "handler": "draw", "seed": 7, "expect": {"result": 0}}, ["result"]) for name in "ab"],
     ({"name": "escape", "expect": {}}, ["escaped_request"]),
     ({"name": "late", "clock": CLOCK, "expect": {}}, ["late_request"]),

@@ -10,7 +10,7 @@ import timers from "node:timers";
 import timerPromises from "node:timers/promises";
 import { hookInto } from "./patching.js";
 import { tracedRun } from "./runs.js";
-import type { Timeline, Timer } from "./timeline.js";
+import { isOutOfReach, type Timeline, type Timer } from "./timeline.js";
 import { clearTimeout, nextTick } from "./timers.js";
 
 /** Where monotonic time starts, so that it too is the same in every run. */
@@ -29,7 +29,7 @@ const asyncHook = createHook({
     if (!run || !timeline) return;
     timeline.stirs += 1;
     const timer = resource as Timer;
-    if (type !== "Timeout" || adopted.has(timer) || isUndicisTick(timer)) return;
+    if (type !== "Timeout" || (adopted.has(timer) && isOutOfReach(timer)) || isUndicisTick(timer)) return;
     adopted.add(timer);
     timeline.adopt(timer, run, isDelayZero ? 0 : Math.trunc(timer._idleTimeout));
     if (run.hasCrashed) nextTick(clearTimeout, timer);

@@ -7,6 +7,7 @@ import { clearTimeout, monotonicNanoseconds, setImmediate, setTimeout } from "./
 /** Node's `Timeout`. Its real delay is put out of reach, and it is fired from here. */
 export interface Timer extends NodeJS.Timeout {
   _idleTimeout: number;
+  _idleStart: number | null;
   _onTimeout: ((...args: unknown[]) => void) & { name: string };
   _timerArgs: unknown[] | undefined;
   _repeat: number | null;
@@ -29,6 +30,9 @@ const QUIET_SHARE = 1 / 5000;
 const LONGEST_QUIET_MS = 10;
 /** Resources that wait for something else, and do no work of their own. */
 const PASSIVE = /^(Timeout|Immediate|TCP(Socket|Server)Wrap|PipeWrap|TTYWrap)$/;
+
+/** Node 26 clears a socket's timer and sets the same one again, with a real delay. */
+export const isOutOfReach = (timer: Timer) => timer._idleTimeout === NEVER_MS;
 
 const realMs = () => Number(monotonicNanoseconds()) / 1e6;
 const countWork = () => process.getActiveResourcesInfo().filter((kind) => !PASSIVE.test(kind)).length;
@@ -58,15 +62,17 @@ export class Timeline {
     return this.startMs + Math.floor(this.nowUs / 1000);
   }
 
-  /** Takes over a timer that is being made. */
+  /** Takes over a timer that is being made, or set again. */
   adopt(timer: Timer, run: Run, delay: number): void {
-    const { refresh } = timer;
+    const { refresh } = Object.getPrototypeOf(timer);
     timer.refresh = () => {
       if (this.hasEnded) timer._idleTimeout = Math.max(1, delay);
       else this.#schedule(timer, run, delay);
       return refresh.call(timer);
     };
-    this.#schedule(timer, run, delay);
+    // One that is set again already waits in a real queue.
+    if (timer._idleStart !== null) timer.refresh();
+    else this.#schedule(timer, run, delay);
   }
 
   /** Forgets the timers of a client that has crashed. */
@@ -78,7 +84,7 @@ export class Timeline {
   end(): void {
     this.hasEnded = true;
     for (const [timer, { dueUs }] of this.#pending) {
-      if (timer._destroyed) continue;
+      if (timer._destroyed || !isOutOfReach(timer)) continue;
       timer._idleTimeout = Math.min(Math.max(1, (dueUs - this.nowUs) / 1000), NEVER_MS);
       Object.getPrototypeOf(timer).refresh.call(timer);
     }
@@ -97,7 +103,8 @@ export class Timeline {
   #first(): [Timer, Pending] | undefined {
     let first: [Timer, Pending] | undefined;
     for (const entry of this.#pending) {
-      if (entry[0]._destroyed || !entry[0]._onTimeout) this.#pending.delete(entry[0]);
+      if (entry[0]._destroyed || !entry[0]._onTimeout || !isOutOfReach(entry[0]))
+        this.#pending.delete(entry[0]);
       else if (!first || entry[1].dueUs < first[1].dueUs) first = entry;
     }
     return first;

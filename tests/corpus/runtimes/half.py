@@ -28,6 +28,12 @@ async def retry(base, _):
     return [text(base), datetime.now(timezone.utc)]
 
 
+def time_out(base, _):
+    with contextlib.suppress(OSError):
+        urlopen(f"{base}/a", timeout=60)
+    return datetime.now(timezone.utc)
+
+
 def escape(*_):
     with contextlib.suppress(OSError):
         text("https://other.test")
@@ -39,6 +45,7 @@ half = Half(
         "text": text,
         "post": post,
         "retry": retry,
+        "time_out": time_out,
         "draw": lambda *_: [random.random(), str(uuid.uuid4())],
         "escape": escape,
         "late": lambda base, _: threading.Timer(0.01, text, [base]).start(),

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { get } from "node:https";
 import { defineHalf } from "sdk-parity";
 
 const sleep = (ms: number) => new Promise((resolve) => setTimeout((wake) => wake(null), ms, resolve));
@@ -11,11 +12,20 @@ async function retry(base: string) {
   return [await text(base), new Date()];
 }
 
+/** The agent has set the socket's timeout once already. */
+function timeOut(base: string) {
+  return new Promise((resolve) => {
+    const request = get(`${base}/a`).on("error", () => resolve(new Date()));
+    request.on("socket", (socket) => socket.setTimeout(60_000, () => request.destroy()));
+  });
+}
+
 export default defineHalf({
   client: (config) => String(config.base_url),
   handlers: {
     text,
     retry,
+    time_out: timeOut,
     post: async (base) => (await fetch(`${base}/a`, { method: "POST", body: Buffer.from("é") })).json(),
     draw: () => [Math.random(), randomUUID()],
     escape: () => text("https://other.test").catch(() => null),
