@@ -50,6 +50,15 @@ FIXTURES = {
         1200,
     ),
     "config": (lambda: {"config": {"a": BIG}, "operations": many(5000, config={"b": 1})}, EXPANDS, 1200),
+    # The header set takes nearly all the room, since a gibibyte of regexes is slow to compile.
+    "regexes": (
+        lambda: {
+            "header_sets": {"s": {"a": BIG}},
+            **one(expect={"wire": {**GET, "headers": [*["s"] * 1023, {"b": {"$$regex": r"\w{30}"}}]}}),
+        },
+        EXPANDS,
+        100,
+    ),
     "header set": (
         lambda: {
             "header_sets": {"s": {"a": BIG}},
