@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from halves.ways import run_half, sample_project
 from support import PATH, ROOT
 
 CLOCK = "2030-01-01T00:00:00Z"
@@ -43,10 +44,14 @@ TABLE = [
 ]
 
 
+def tools(which):
+    path = os.pathsep.join([str(ROOT / ".tools" / which / "bin"), PATH])
+    return {"PATH": path, "PYTHONPATH": str(ROOT / "bindings/python")}
+
+
 @pytest.mark.parametrize("which", VERSIONS)
 def test_the_verdicts_are_the_same_on(project, which):
-    path = os.pathsep.join([str(ROOT / ".tools" / which / "bin"), PATH])
-    env = {"PATH": path, "PYTHONPATH": str(ROOT / "bindings/python")}
+    env = tools(which)
     for program, version in zip(["node", "python3"], VERSIONS[which], strict=True):
         assert re.match(rf"\D+{version}\.", project.run(program, "--version", env=env).stdout)
     shutil.copytree(Path(__file__).with_name("runtimes"), project.folder, dirs_exist_ok=True)
@@ -58,6 +63,12 @@ def test_the_verdicts_are_the_same_on(project, which):
             assert [found["code"] for found in row["mismatches"]] == codes, row
         first, second = (report.row(name, half)["mismatches"][0]["actual"] for name in "ab")
         assert first == second
+
+
+def test_the_watchdog_is_on_under_the_newest_test_runner(tmp_path):
+    blocks = {"name": "blocks", "handler": "fatal", "input": "blocks", "timeout_ms": 1, "expect": {}}
+    verdicts = run_half(sample_project(tmp_path, blocks), "node:test", "fatal", env=tools("newest"))
+    assert verdicts.exit_code == 1 and "FAIL blocks" in verdicts.output
 
 
 def test_the_oldest_are_those_that_the_packages_claim():

@@ -17,8 +17,11 @@ const POLL_MS = 50;
 /** The connections of the last operation, on their way out. */
 let closing: Promise<unknown> | undefined;
 
+/** Not `--inspect-port`: a new `node --test` gives that to every test file. */
+const DEBUGGER = /--inspect(?:-brk|-wait)?(?![\w-])|js-debug/;
+
 export function optionsOf(half: Half): Options {
-  const isDebugged = /--inspect|js-debug/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
+  const isDebugged = DEBUGGER.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
   return { rewrite_urls: half.urls === "rewrite", paces: true, rounds_integers: true, watchdog: !isDebugged };
 }
 
