@@ -1,5 +1,5 @@
 # `make bench BENCHMARKS=startup` runs one. They need Linux, and an idle machine.
-BENCHMARKS ?= clients startup scale large
+BENCHMARKS ?= clients startup explore scale large
 NODE_22 := .tools/node-22
 
 bench: $(call installed,bench/peers/package.json bench/peers/requirements.txt $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES))) target/bench-floor $(NODE_22)

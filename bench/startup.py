@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 
-from measure import ROOT, Command, best, table
+from measure import ROOT, Command, best, once, table
 
 EXAMPLE = ROOT / "examples/meilisearch"
 NODE: Command = ["node", "--input-type=module", "-e", "import 'meilisearch'; import 'meilisearch/token'"]
@@ -12,9 +12,15 @@ RUN: Command = ["parity", "run"]
 
 
 def rows() -> Iterator[list[str]]:
+    compiled = EXAMPLE / "node_modules/.half.mjs"
+    once(["esbuild", "half.ts", f"--outfile={compiled}", "--log-level=error"], EXAMPLE)
+    javascript: Command = [*RUN, ROOT / "fixtures.json", "--half", compiled, "--only", "tenant_token"]
+    typescript: Command = [*RUN, "--half", "typescript", "--only", "tenant_token"]
     cases: list[tuple[str, Command, list[Command]]] = [
         ("Python, one operation", [*RUN, "--half", "python", "--only", "tenant_token"], [PYTHON]),
-        ("TypeScript, one operation", [*RUN, "--half", "typescript", "--only", "tenant_token"], [NODE]),
+        ("JavaScript, one operation", javascript, [NODE]),
+        ("TypeScript, one operation", typescript, [NODE]),
+        ("the same, beside Node with tsx", typescript, [["node", "--import", "tsx", "half.ts"]]),
         ("the whole root gate", [*RUN, "--half", "python", "--half", "typescript"], [NODE, PYTHON]),
     ]
     for name, ours, imports in cases:

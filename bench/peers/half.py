@@ -3,6 +3,7 @@
 import atexit
 import functools
 import importlib
+import itertools
 import os
 from pathlib import Path
 from typing import Any
@@ -11,9 +12,14 @@ from sdk_parity import Half
 
 HEADERS = {"authorization": "Bearer k", "content-type": "application/json"}
 
+calls = itertools.count()
+
 
 @atexit.register
-def write_peak_kilobytes() -> None:
+def report() -> None:
+    if file := os.environ.get("CALLS_FILE"):
+        with open(file, "a") as counts:
+            print(next(calls), file=counts)
     if file := os.environ.get("PEAK_FILE"):
         Path(file).write_text(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 
@@ -26,6 +32,7 @@ def session(library: str) -> Any:
 
 
 def create(library: str, base: str, item: dict[str, Any]) -> Any:
+    next(calls)
     return session(library).post(f"{base}/items/{item['id']}?dry=true", headers=HEADERS, json=item).json()
 
 

@@ -3,8 +3,11 @@
 from command.bare import HALF, operation
 from support import CONFIG
 
-TEXT = '::error::x</script><script>window.hacked=1</script><img src=x onerror="window.hacked=1">]]>|```|\x1b[2J\n::stop-commands::##[error]{data}%0A,'
-KEY = "sk_live_4eC39HqLyjWDarjt"
+TEXT = (
+    '::error::x</script><script>window.hacked=1</script><img src=x onerror="window.hacked=1">'
+    "]]>|```|\x1b[2J\n::stop-commands::##[error]{data}%0A,"
+)
+KEY = "made-up-key-7f3a91c2"
 
 
 def write(project):

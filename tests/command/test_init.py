@@ -71,5 +71,10 @@ def test_completions_know_the_flags(project, shell):
 
 
 def test_bash_completes_a_flag(project):
-    script = 'source <(parity completions bash); COMP_WORDS=(parity run --sha); COMP_CWORD=2; _parity parity --sha run; echo "$COMPREPLY"'
+    script = """
+        source <(parity completions bash)
+        COMP_WORDS=(parity run --sha) COMP_CWORD=2
+        _parity parity --sha run
+        echo "$COMPREPLY"
+    """
     assert project.run("bash", "-c", script).stdout == "--shard\n"

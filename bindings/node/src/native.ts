@@ -148,6 +148,9 @@ export function call<Name extends keyof Calls>(
 
 /** JSON for text of our own, in which half a surrogate pair is not worth a failure. */
 export function stringify(value: unknown): string {
+  // Such a half is the only thing that is escaped so, and a replacer is slow.
+  const text = JSON.stringify(value);
+  if (!text?.includes("\\ud")) return text;
   return JSON.stringify(value, (_, item) => (typeof item === "string" ? item.toWellFormed() : item));
 }
 

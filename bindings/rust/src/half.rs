@@ -42,8 +42,15 @@ pub struct Half<Client, Error> {
 impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     /// Each operation gets a fresh client, made from its `config` with every `*_url` rewritten.
     pub fn new<Config: DeserializeOwned>(client: impl Fn(Config) -> Client + Send + Sync + 'static) -> Self {
+        let unsupported = ["steps", "cancel", "fakes"].map(|capability| {
+            (capability.to_owned(), "a Rust handler is one call, with no context".to_owned())
+        });
         Half {
-            profile: Profile { name: "rust".to_owned(), ..Profile::default() },
+            profile: Profile {
+                name: "rust".to_owned(),
+                unsupported: unsupported.into(),
+                ..Profile::default()
+            },
             client: Arc::new(move |config| plain::read(config, "config").map(&client)),
             handlers: HashMap::new(),
             describe: Arc::new(|error| Ok(Json::object([("message", error.to_string().into())]))),
@@ -93,6 +100,7 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
         mut self,
         describe: impl Fn(&Error) -> Plain + Send + Sync + 'static,
     ) -> Self {
+        self.profile.describes_errors = true;
         self.describe = Arc::new(move |error| plain::write(&describe(error), "error"));
         self
     }

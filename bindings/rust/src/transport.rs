@@ -99,6 +99,8 @@ impl Record {
         };
         let mut response = player.answer(&mut request);
         request.at_us = self.started.elapsed().as_micros() as u64;
+        let replied_us = self.requests.iter().filter_map(|earlier| earlier.replied_us).max().unwrap_or(0);
+        request.waited_us = Some(request.at_us.saturating_sub(replied_us));
         request.replied_us = Some(request.at_us + response.delay_ms * 1000);
         self.requests.push(request);
         self.rewrite.point_at_loopback(&mut response);

@@ -154,6 +154,7 @@ fn what_wiremock_cannot_play_is_unsupported() {
         with("timed", "/", json!({ "chunks": [{ "text": "a", "delay_ms": 5 }] })),
         with("dots", "/a/../b", json!({})),
         { "name": "own", "handler": "any", "requires": ["uploads"], "expect": {} },
+        { "name": "steps", "handler": "any", "steps": [{ "expect": {} }] },
         with("plain", "/", json!({})),
     ]);
     let expected = [
@@ -161,9 +162,26 @@ fn what_wiremock_cannot_play_is_unsupported() {
         "timed unsupported",
         "dots unsupported",
         "own unsupported",
+        "steps unsupported",
         "plain fail request_count /requests",
     ];
     assert_eq!(verdicts(&half, operations), expected);
+}
+
+#[test]
+fn a_wait_is_judged_in_real_time() {
+    let half = half().blocking_handler("wait", |config, pause: u64| {
+        get(format!("{}/", config.base_url))?;
+        std::thread::sleep(Duration::from_millis(pause));
+        get(format!("{}/", config.base_url)).map(drop)
+    });
+    let waiting = |name: &str, pause: u64, least: u64| {
+        let second = json!({ "method": "GET", "path": "/", "after_ms": { "$$range": [least, 600_000] } });
+        let exchanges = json!([{ "wire": { "method": "GET", "path": "/" } }, { "wire": second }]);
+        json!({ "name": name, "handler": "wait", "input": pause, "exchanges": exchanges, "expect": {} })
+    };
+    let found = verdicts(&half, json!([waiting("waits", 100, 100), waiting("hurries", 0, 500_000)]));
+    assert!(found[0] == "waits pass" && found[1].ends_with("/requests/1/after_ms"), "{found:?}");
 }
 
 #[test]
