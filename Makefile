@@ -1,4 +1,4 @@
-# Every target does its own set-up. It needs Rust, Node 20+ and Python 3.10+, and nothing else on PATH.
+# Every target does its own set-up. It needs Rust, Node 20+ and Python 3.11+, and nothing else on PATH.
 
 PROFILE ?= dev
 BUILT := target/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
