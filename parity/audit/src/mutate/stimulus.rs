@@ -140,8 +140,10 @@ impl Field {
             Some(value)
         };
         let (Holder::Body(index) | Holder::Record(index, _) | Holder::Bytes(index)) = self.holder else {
+            // A scenario's first call is played with the operation's own input.
+            let first = operation.steps.iter().position(|step| step.call().is_some());
             let input = match self.holder {
-                Holder::Input(Some(step)) => match &mut variant.steps[step] {
+                Holder::Input(Some(step)) if Some(step) != first => match &mut variant.steps[step] {
                     Step::Call(call) => &mut call.input,
                     Step::Advance(_) => return None,
                 },
