@@ -7,6 +7,7 @@ import pytest
 CONFIG = {"base_url": "http://api.test", "files_url": "http://files.test/v2", "api_key": "s3cret-key"}
 AUTH = {"authorization": "Bearer <KEY>", "x-version": "2"}
 KEYED = {"line": "POST /pay", "headers": {**AUTH, "idempotency-key": "<UUID>"}}
+BODY = {"b": {"reason": "sends a body", "at": ["/requests/0/body"]}}
 
 
 def act(name, all, b=None, **keys):
@@ -27,6 +28,12 @@ OPERATIONS = [
     act("throws", {"throw": "no"}, {"throw": "nein"}),
     act("rows", get("/one"), cases={"one": {}, "two": {"input": {"all": get("/two")}}}),
     act("known", {"result": 1}, {"result": 2}, known={"b": "off by one"}),
+    act(
+        "known_elsewhere",
+        {**get("/a@"), "throw": "no"},
+        {**get("/a%40", body="x"), "throw": "nein"},
+        known=BODY,
+    ),
     act("disagree", {"result": 1}, {"result": 2}),
     act("too_few_replies", {"send": [{}, {}]}),
     act("exits", {"exit": True}),
@@ -47,7 +54,7 @@ def recorded(twins):
 def test_what_is_recorded_is_green_and_goes_red_when_a_half_changes(recorded):
     project, report, _, _ = recorded
     only = [word for name in report["recorded"] for word in ("--only", name)]
-    assert len(report["recorded"]) == 10
+    assert len(report["recorded"]) == 11
     assert project.report("run", *only)["summary"]["fail"] == 0
     old = (project.folder / "puppet.py").read_text()
     project.write("changed.py", old.replace("uuid.uuid4()", '"1"').replace('"api_key", ""', '"none", "x"'))
@@ -89,6 +96,10 @@ def test_only_what_varies_becomes_a_matcher(recorded):
     assert written["respelt"]["expect"]["wire"]["segments"] == ["a!"]
     assert written["other_base"]["expect"]["wire"]["base"] == "files"
     assert written["throws"]["expect"] == {"error": {"$$any": True}}
+    assert written["known_elsewhere"]["expect"] == {
+        "wire": {"method": "GET", "segments": ["a@"], "headers": "common"},
+        "error": {"$$any": True},
+    }
 
 
 def test_comments_layout_line_endings_and_encoding_are_kept(twins):

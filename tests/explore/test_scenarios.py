@@ -1,4 +1,4 @@
-"""`diff`, `probe` and `record` on operations with steps and secrets."""
+"""`diff`, `probe` and `record` on operations with steps, secrets and contracts."""
 
 import json
 
@@ -27,10 +27,33 @@ def test_diff_compares_each_step_and_finds_a_leak_that_all_halves_share(twins):
 def test_record_writes_each_step_and_probe_says_that_it_varied_none(twins):
     project = twins(a="puppet.py", b="puppet.py")
     sending = {"input": {"all": {"send": [{}]}}, "exchanges": [{"reply": {"body": 2}}]}
-    path = project.fixtures({**AGREED, "steps": [*AGREED["steps"], sending]})
+    short = {"input": sending["input"], "response": 3}
+    project.fixtures({**AGREED, "steps": [short]})
+    assert "a step with a reply and no `expect`" in project.parity("run").stderr
+    path = project.fixtures({**AGREED, "steps": [*AGREED["steps"], sending, short]})
     assert project.report("record")["recorded"] == ["agreed"]
     steps = json.loads(path.read_text())["operations"][0]["steps"]
+    assert steps.pop()["expect"] == {"wire": {"method": "GET", "path": "/"}, "result": 3}
     assert [step["expect"] for step in steps] == [{"result": 1}, {"error": {"$$any": True}}, {"result": 2}]
     assert project.report("run")["ok"]
     probed = project.report("probe")
     assert (probed["ok"], [each["operation"] for each in probed["skipped"]]) == (False, ["agreed"])
+
+
+def test_update_judges_contracts_by_the_new_expectation_and_never_rewrites_one(twins):
+    project = twins(a="puppet.py")
+    contracts = [{"contract": "no_secret_leak", "secrets": ["pin"]}]
+    path = project.fixtures(
+        {
+            "name": "act",
+            "input": {"all": {"send": [{}]}},
+            "expect": {"wire": {"method": "GET", "path": "/old"}, "result": {}},
+            "contracts": contracts,
+        },
+        config={"base_url": "http://api.test", "pin": "canary-1"},
+    )
+    report = json.loads(project.parity("record", "--update", "--format", "json", input="y\n").stdout)
+    # The puppet does not throw on a 401, so that contract alone still fails.
+    assert [each["operation"] for each in report["unrecorded"]] == ["act/no_secret_leak_when_rejected"]
+    assert report["replaced"] == ["act"]
+    assert json.loads(path.read_text())["operations"][0]["contracts"] == contracts

@@ -38,6 +38,8 @@ pub struct Drafter<'a> {
     wrong: &'a [String],
     /// Every run of the halves that are not known to be wrong, by the half's name.
     views: Vec<(&'a str, &'a View)>,
+    /// The runs of the other halves. Outside its `known` paths, what is written must fit each of them too.
+    excused: Vec<(&'a str, &'a View)>,
     generaliser: Generaliser<'a>,
 }
 
@@ -53,14 +55,15 @@ impl<'a> Drafter<'a> {
             .runs
             .iter()
             .flat_map(|runs| runs.views.iter().map(|view| (halves[runs.side].profile.name.as_str(), view)));
-        let views: Vec<_> = all.filter(|(half, _)| entry_for(&operation.known, half).is_none()).collect();
+        let (views, excused): (Vec<_>, Vec<_>) =
+            all.partition(|(half, _)| entry_for(&operation.known, half).is_none());
         if views.is_empty() {
             return Err(Obstacle(
                 "every half is unsupported or `known`, so none shows what is right".to_owned(),
             ));
         }
-        let mut drafter =
-            Drafter { operation, written, wrong, views, generaliser: Generaliser::new(&operation.config) };
+        let generaliser = Generaliser::new(&operation.config);
+        let mut drafter = Drafter { operation, written, wrong, views, excused, generaliser };
         drafter.pass()?;
         drafter.generaliser.start_capturing();
         drafter.pass()
@@ -94,6 +97,12 @@ impl<'a> Drafter<'a> {
 
     fn holds(&self, path: &str) -> bool {
         !self.wrong.iter().any(|wrong| pointer::covers(path, wrong))
+    }
+
+    /// The runs of halves whose `known` does not reach this path.
+    fn unexcused_at(&self, path: &str) -> Vec<&'a View> {
+        let is_bound = |half| entry_for(&self.operation.known, half).is_none_or(|known| !known.covers(path));
+        self.excused.iter().filter(|(half, _)| is_bound(half)).map(|(_, view)| *view).collect()
     }
 
     fn pattern(
@@ -147,9 +156,12 @@ impl<'a> Drafter<'a> {
             }]));
         }
         let errors: Vec<_> = endings.iter().map(|own| own.error.clone()).collect();
+        // Bare messages are not compared, so any will do.
+        let is_bare = endings.iter().any(|own| !own.is_described);
+        let is_reworded = (self.unexcused_at(&at("error/message")).iter().map(|view| view.ending_of(step)))
+            .any(|own| (is_bare || !own.is_described) && own.error != errors[0]);
         let error = match self.pattern(&at("error"), &errors, old_error.filter(|_| written.is_some())) {
-            // Bare messages are not compared, so any will do.
-            Err(_) if endings.iter().any(|own| !own.is_described) => Json::object([("$$any", true.into())]),
+            error if is_reworded || (is_bare && error.is_err()) => Json::object([("$$any", true.into())]),
             error => error?,
         };
         let items = (result != Json::Array(Vec::new())).then_some(("result", result));
@@ -185,7 +197,7 @@ impl<'a> Drafter<'a> {
             )?;
             put(
                 &["base", "path", "segments", "query"],
-                [self.target(&at("url"), &sent, old)?, table("query", query)].concat(),
+                [self.target(index, &sent, old)?, table("query", query)].concat(),
             );
         }
         if !kept[2] {
@@ -211,10 +223,11 @@ impl<'a> Drafter<'a> {
     /// The `path`, if every run spelt it alike, or else the `segments`; under the base URL that fits best.
     fn target(
         &mut self,
-        at: &str,
+        index: usize,
         sent: &[&Sent],
         old: Option<&Wire>,
     ) -> Result<Vec<(&'static str, Json)>, Obstacle> {
+        let at = &format!("/requests/{index}/url");
         let base = |(key, url): (&'a String, &'a Json)| {
             let (origin, prefix) = Origin::split(url.as_str()?)?;
             let is_under = |own: &&Sent| {
@@ -232,7 +245,10 @@ impl<'a> Drafter<'a> {
             sent.iter().map(|own| own.raw_path.strip_prefix(prefix).map(Json::from)).collect();
         let old_segments =
             old.and_then(|old| if let Target::Segments(own) = &old.target { Some(own) } else { None });
-        let target = if old_segments.is_none() && paths.iter().all(|own| own.is_some() && *own == paths[0]) {
+        let is_alike = paths.iter().all(|own| own.is_some() && *own == paths[0])
+            && (self.unexcused_at(at).iter().filter_map(|view| view.requests.get(index)))
+                .all(|own| own.raw_path == sent[0].raw_path);
+        let target = if old_segments.is_none() && is_alike {
             ("path", self.pattern(at, &paths, None)?)
         } else {
             let segments = |own: &&Sent| {

@@ -58,7 +58,10 @@ pub fn record(
         divergences: Vec::new(),
     };
     let mut drafts = Vec::new();
-    for (index, surveyed) in wanted.into_iter().zip(&all) {
+    // What a contract makes follows its operation, so it is judged once that has been edited.
+    let (derived, own): (Vec<_>, Vec<_>) =
+        wanted.into_iter().zip(&all).partition(|(_, surveyed)| surveyed.operation.contract.is_some());
+    for (index, surveyed) in own {
         let (operation, gaps) = (surveyed.operation, gaps(fixtures, surveyed.operation));
         let mut wrong: Vec<String> =
             failures(fixtures, index, surveyed, halves).map(|own| own.path).collect();
@@ -89,6 +92,12 @@ pub fn record(
             false
         });
         if drafts.len() == before {
+            for (index, surveyed) in derived {
+                if let Some(Mismatch { code, path, .. }) = failures(&edited, index, surveyed, halves).next() {
+                    recording
+                        .leave(surveyed, format!("a contract is not recorded, and it fails: {code} {path}"));
+                }
+            }
             for (_, surveyed, _, is_replaced) in drafts {
                 let names = if is_replaced { &mut recording.replaced } else { &mut recording.recorded };
                 names.push(surveyed.operation.name.clone());
@@ -139,11 +148,6 @@ impl Recording {
         halves: &[Half],
         wrong: &[String],
     ) -> Result<Draft, Obstacle> {
-        if surveyed.operation.contract.is_some() {
-            return Err(Obstacle(
-                "a contract says what must happen, so there is nothing to record".to_owned(),
-            ));
-        }
         let mut shown = Findings::new(fixtures, halves);
         crate::diff::add(&mut shown, fixtures, halves, surveyed);
         let found = [shown.violations, shown.divergences].concat();
