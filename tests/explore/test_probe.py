@@ -116,6 +116,14 @@ def test_save_adds_each_finding_once_and_diff_then_shows_it(store):
     assert path.read_text() == saved
 
 
+def test_a_saved_finding_has_no_spare_reply_and_so_can_be_recorded(store):
+    path = store.fixtures(seed("get", "trusts_403"))
+    store.report("probe", "--budget", "60", "--save")
+    path.write_text(path.read_text().replace('"flaw": "trusts_403"', '"flaw": null'))
+    report = store.report("record")
+    assert (report["unrecorded"], len(report["recorded"])) == ([], 2)
+
+
 def test_faults_show_who_sends_again(store):
     store.fixtures(seed("put", "resends"), seed("get"), seed("get", "own_pace"))
     found = store.report("probe", "--faults", "--budget", "100")["divergences"]

@@ -109,8 +109,10 @@ impl Page<'_> {
         );
         let odd =
             first.odd_one_out.as_ref().map(|half| format!("; the odd one out is {half}")).unwrap_or_default();
-        let path = if first.path.is_empty() { String::new() } else { format!("{}: ", first.path) };
-        self.line("", &format!("{path}{}{odd}", first.message));
+        match first.path.as_str() {
+            "" => self.line("", &format!("{}{odd}", first.message)),
+            path => self.line("at ", &format!("{path}: {}{odd}", first.message)),
+        }
         let values = values(first, if self.verbose { 4 * VALUE_WIDTH } else { VALUE_WIDTH });
         let width = values.iter().map(|(halves, _)| halves.chars().count()).max().unwrap_or(0);
         for (halves, value) in values {
@@ -146,12 +148,7 @@ impl Page<'_> {
 
     fn line(&mut self, label: &str, text: &str) {
         let width = if self.verbose { 2000 } else { LINE_WIDTH - label.len() };
-        _ = writeln!(
-            self.text,
-            "  {}{}",
-            self.paint.dim(if label.is_empty() { "at " } else { label }),
-            printable(&shorten(text, width))
-        );
+        _ = writeln!(self.text, "  {}{}", self.paint.dim(label), printable(&shorten(text, width)));
     }
 
     fn notes(&mut self, findings: &Findings) {

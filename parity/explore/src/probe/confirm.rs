@@ -26,6 +26,19 @@ pub struct Confirmed {
     pub operation: Operation,
 }
 
+/// A fault stands in front of the seed's reply. If no half goes on to that, no expectation could name it.
+fn without_spare_replies(examined: Examined) -> Operation {
+    let views = examined.viewed();
+    let is_whole = views.iter().all(|(_, view)| view.failure.is_none());
+    let sent = views.iter().map(|(_, view)| view.requests.len()).max().unwrap_or(0);
+    let mut operation = examined.operation;
+    let mut answered = (0..operation.exchanges.len()).filter(|at| !operation.exchanges[*at].is_refused());
+    if let Some(spare @ 1..) = answered.nth(sent).filter(|_| is_whole) {
+        operation.exchanges.truncate(spare);
+    }
+    operation
+}
+
 impl Lab<'_> {
     /// One finding for each operation in which a caller may well meet the cause, or else one in all.
     pub fn confirm(&mut self, fixtures: &Fixtures, cause: &Cause) -> Vec<Confirmed> {
@@ -56,7 +69,7 @@ impl Lab<'_> {
             all.push(Confirmed {
                 kind: hit.sign.kind,
                 finding,
-                operation: Operation { timeout_ms, ..examined.operation },
+                operation: Operation { timeout_ms, ..without_spare_replies(examined) },
             });
         }
         all
