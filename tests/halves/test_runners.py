@@ -2,6 +2,7 @@
 
 import pytest
 from halves.ways import FINAL_TEST, NODE_RUNNERS, operation, run_half, sample_project
+from support import ROOT
 
 GET = {"method": "GET", "path": "/a"}
 KNOWN = {"typescript": "wrong path", "python": "wrong path"}
@@ -124,3 +125,20 @@ def test_the_command_runs_typescript_that_imports_typescript(tmp_path, kind, hal
     assert verdicts.found["typo"] == [("crash", "")]
     # tsx keeps no source map for CommonJS that an ES module imports.
     assert ("handlers.ts)" if half == "half.mts" else "handlers.ts:5:") in verdicts.text["typo"]
+
+
+def test_node_test_takes_a_typescript_half_from_a_commonjs_package(tmp_path):
+    project = sample_project(tmp_path, operation("get", GET), operation("typo"), operation("sdk_error"))
+    (tmp_path / "node_modules/tsx").symlink_to(ROOT / "node_modules/tsx")
+    project.write("package.json", '{"type": "commonjs"}')
+    project.write(
+        "half.test.mjs",
+        """
+        import test from "node:test";
+        import { registerTests } from "sdk-parity";
+        import half from "./typescript/half.ts";
+        registerTests(test, "fixtures.json", half);
+        """,
+    )
+    output = project.run("node", "--import", "tsx", "--test", "--test-reporter=tap", "half.test.mjs").stdout
+    assert "\nok 1 - get" in output and "\nnot ok 2 - typo" in output, output

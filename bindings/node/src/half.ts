@@ -41,6 +41,12 @@ export function defineHalf<Client>(half: Half<Client>): Half<Client> {
   return Object.defineProperty({ ...half }, FILE, { value: callerFile(defineHalf) });
 }
 
+/** An ES module that imports what was compiled to CommonJS gets all its exports as the default. */
+export function unwrapped<Client>(half: Half<Client>): Half<Client> {
+  const module: FixtureValue = half;
+  return module?.__esModule && module.default ? module.default : half;
+}
+
 /** The file in which `defineHalf` was called. */
 export function fileOf(half: Half): string | undefined {
   return (half as { [FILE]?: string })[FILE];

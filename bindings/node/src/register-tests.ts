@@ -1,7 +1,7 @@
 // One test for each operation, under node:test, Vitest or Jest.
 
 import { writeSync } from "node:fs";
-import type { Half } from "./half.js";
+import { type Half, unwrapped } from "./half.js";
 import { call, type Verdict } from "./native.js";
 import { settle } from "./operation.js";
 import { judgeOperation, loadSuite, ParityFailure } from "./suite.js";
@@ -23,6 +23,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
  * handlers. A relative path starts from the current folder.
  */
 export function registerTests<Client>(test: TestFunction, fixtures: string | URL, half: Half<Client>): void {
+  half = unwrapped(half);
   const loaded = loadSuite(half, fixtures);
   const underWay = new Set<Promise<Verdict>>();
   const register = (name: string, timeout: number, judge: () => Promise<Verdict> | Verdict) => {

@@ -1,7 +1,7 @@
 // Runs a half with no test framework.
 
 import type { Fixtures } from "./fixtures.js";
-import { type Half, profileOf } from "./half.js";
+import { type Half, profileOf, unwrapped } from "./half.js";
 import { call, ParityError, type Verdict } from "./native.js";
 import { settle } from "./operation.js";
 import { plainAtOnce, Unplain } from "./plain.js";
@@ -28,6 +28,7 @@ const IN_CODE = "<fixtures in code>";
  * `ParityFailure` at the first that fails, and with a `ParityError` if the fixtures cannot be used.
  */
 export async function verify<Client>(fixtures: string | URL | Fixtures, half: Half<Client>): Promise<Report> {
+  half = unwrapped(half);
   const isFile = typeof fixtures === "string" || fixtures instanceof URL;
   const loaded = isFile ? loadSuite(half, fixtures) : loadSuite(half, IN_CODE, textOf(fixtures));
   const operations: OperationReport[] = [];
