@@ -57,3 +57,11 @@ def test_update_judges_contracts_by_the_new_expectation_and_never_rewrites_one(t
     assert [each["operation"] for each in report["unrecorded"]] == ["act/no_secret_leak_when_rejected"]
     assert report["replaced"] == ["act"]
     assert json.loads(path.read_text())["operations"][0]["contracts"] == contracts
+
+
+def test_diff_says_when_the_halves_differ_after_a_request_that_has_no_reply(twins):
+    project = twins(a="puppet.py", b="puppet.py")
+    step = {"input": {"all": {"send": [{}], "result": 1}, "b": {"result": 2}}}
+    project.fixtures({**AGREED, "steps": [step]}, {"name": "act", "steps": [{**step, "response": 1}]})
+    unanswered, answered = project.report("diff")["divergences"]
+    assert "has no reply" in unanswered["detail"] and "detail" not in answered

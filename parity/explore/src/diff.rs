@@ -38,8 +38,12 @@ pub(crate) fn add(findings: &mut Findings, fixtures: &Fixtures, halves: &[Half],
     differences.retain(|each| !surveyed.unstable.explains(each));
     let accepted = Accepted::of(surveyed, halves, &differences);
     let mut reported = IndexSet::new();
+    let overrun = overrun(surveyed);
     for difference in &differences {
-        let finding = reporter.divergence(difference);
+        let mut finding = reporter.divergence(difference);
+        if !finding.path.starts_with("/requests") {
+            finding.detail = finding.detail.or(overrun.clone());
+        }
         // Several segments of one URL are one finding.
         if reported.insert((finding.path.clone(), finding.values.to_string())) {
             match accepted.reason(difference, &published(difference, views).path) {
@@ -53,6 +57,15 @@ pub(crate) fn add(findings: &mut Findings, fixtures: &Fixtures, halves: &[Half],
         .filter(|each| !surveyed.unstable.touches(&each.path) && accepted.reason(each, &each.path).is_none());
     findings.spellings.extend(respelt.map(|each| reporter.spelling(&each)));
     findings.unstable.extend(unstable_places(surveyed, halves));
+}
+
+/// Halves that all run past the script end on the loopback's refusal, which is not what the author meant.
+fn overrun(surveyed: &Surveyed) -> Option<String> {
+    let replies = surveyed.operation.exchanges.iter().filter(|exchange| !exchange.is_refused()).count();
+    surveyed.views().iter().all(|(_, view)| view.requests.len() > replies).then(|| {
+        "every half sent a request that has no reply, and got a 400: give one for each under `exchanges`"
+            .to_owned()
+    })
 }
 
 fn unstable_places(surveyed: &Surveyed, halves: &[Half]) -> impl Iterator<Item = UnstablePlace> {
