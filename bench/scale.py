@@ -17,7 +17,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
             cost = once(
                 ["parity", "run", file, "--half", half], environment={"PEAK_FILE": str(folder / "peak")}
             )
-            each = (cost.wall - start.wall) / (count - 1)
+            each = (cost.cpu - start.cpu) / (count - 1)
             first = first or each
             own = int((folder / "peak").read_text()) / 1024
             yield [
@@ -34,7 +34,7 @@ if __name__ == "__main__":
     heads = [
         "half",
         "operations",
-        "wall µs per operation",
+        "CPU µs per operation",
         "as times at 1,000",
         "the half's peak MB",
         "any peak MB",

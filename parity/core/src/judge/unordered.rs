@@ -29,10 +29,19 @@ pub(super) fn pair_up(
     }
     let mut pool: Vec<usize> = by_value.into_values().flatten().collect();
     pool.sort_unstable();
-    let mut free = VecDeque::from(pool.clone());
+    let (mut free, mut by_field) = (VecDeque::from(pool.clone()), HashMap::new());
     loose.retain(|element| {
-        let fit = free.iter().position(|item| accepts(&elements[*element], &items[*item]));
-        partners[*element] = fit.and_then(|at| free.remove(at));
+        // A record that pins a field, such as its id, need only be tried on the items with that value.
+        let pinned = pinned_fields(&elements[*element]).map(|(key, value)| {
+            let index = by_field.entry(key).or_insert_with(|| index_by(key, &pool, items));
+            (index.get(&value).map_or(0, VecDeque::len), key, value)
+        });
+        let candidates = match pinned.min() {
+            Some((_, key, value)) => by_field.entry(key).or_default().entry(value).or_default(),
+            None => &mut free,
+        };
+        let fits = |item: &usize| owners[*item].is_none() && accepts(&elements[*element], &items[*item]);
+        partners[*element] = candidates.iter().position(fits).and_then(|at| candidates.remove(at));
         partners[*element].inspect(|item| owners[*item] = Some(*element)).is_none()
     });
     // Items that a failed search reached lead to no free item, so later searches leave them out.
@@ -64,4 +73,21 @@ pub(super) fn pair_up(
         }
     }
     partners
+}
+
+/// The first few keys to which an object pattern gives a plain value, with that value's canonical form.
+fn pinned_fields(element: &Pattern) -> impl Iterator<Item = (&str, String)> {
+    let pinned = element.fields().into_iter().flatten().filter_map(|(key, field)| match field {
+        Pattern::Scalar(value) => Some((key.as_str(), value.canonical())),
+        _ => None,
+    });
+    pinned.take(4)
+}
+
+fn index_by(key: &str, pool: &[usize], items: &[Json]) -> HashMap<String, VecDeque<usize>> {
+    let mut index: HashMap<String, VecDeque<usize>> = HashMap::new();
+    for (item, value) in pool.iter().filter_map(|item| Some((*item, items[*item].get(key)?))) {
+        index.entry(value.canonical()).or_default().push_back(item);
+    }
+    index
 }

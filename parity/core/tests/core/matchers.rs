@@ -65,6 +65,9 @@ fn each_matcher_accepts_what_it_says_and_no_more() {
         {'$$unordered': [1, 2, 2]} | [2, 1, 1] | /2
         {'$$unordered': [1]} | [1, 1] | /1
         {'$$unordered': [1, 2]} | [1] | .
+        {'$$unordered': [{'$$partial': {'a': 1}}, {'$$partial': {'b': 2}}]} | [{'a': 1.0, 'b': 2}, {'a': 1}]
+        {'$$unordered': [{'$$partial': {'a': 1}}, {'$$partial': {'b': 2}}]} | [{'a': 1, 'b': 2}, {'b': 3}] | /1/b
+        {'$$unordered': [{'$$partial': {'a': 1}}, {'$$type': 'object'}]} | [{'a': 1}, 5] | /1
         {'$$unordered': [{'$$type': 'number'}, {'$$range': [1, 1]}]} | [1, 2]
         {'$$template': 'p{port} {{x}}'} | 'p80 {x}'
         {'$$template': 'p{port}'} | 'p{port}' | .
