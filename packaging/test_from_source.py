@@ -26,7 +26,7 @@ def newcomer(tmp_path_factory, quick):
 
 def test_pip_npm_and_cargo_install_from_a_git_url(newcomer, quick):
     newcomer.succeed("pip", "install", "--force-reinstall", f"git+{URL}", env=quick)
-    newcomer.succeed("cargo", "install", "--locked", "--git", URL, "--root", ".", env=quick)
+    newcomer.succeed("cargo", "install", "--locked", "--git", URL, "sdk-parity-cli", "--root", ".", env=quick)
     for installer in ["pip", "npm", "cargo"]:
         newcomer.goes_green_then_red(installer)
 
