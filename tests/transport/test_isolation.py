@@ -139,3 +139,15 @@ def test_outside_operations_real_servers_are_reached_and_verified(half, program,
     assert after == before
     assert (after[0]["status"], after[2]) == (201, "localhost")
     assert distrust in after[1]["error"]
+
+
+def test_a_pool_hears_that_its_connection_has_ended_before_the_next_operation_asks_for_it(tmp_path):
+    headers = {"content-type": "application/octet-stream"}
+    operation = {
+        "name": "post",
+        "config": {"base_url": "https://api.test"},
+        "response": 1,
+        "expect": {"wire": {"method": "POST", "path": "/a", "headers": headers, "body": 1}, "result": "1"},
+        "cases": {str(number): {} for number in range(6)},
+    }
+    assert judged(sample_project(tmp_path), "python", [operation], "busy_loop").failures() == []

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 
 _LOOP_ANSWERS_WITHIN = 0.5
+# An operation's connections end with it, and over TLS a pool hears of that four turns of the loop later.
+_TURNS_TO_CATCH_UP = 8
 
 _idle: list[Worker] = []
 _loop: tuple[AbstractEventLoop, threading.Thread] | None = None
@@ -36,6 +38,7 @@ class Worker:
     def __init__(self) -> None:
         self._tasks: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._awaited: Future[Any] | None = None
+        self._caught_up = False
         self.task: Task[Any] | None = None
         """What it is waiting for on the loop."""
         self.thread = _start_thread(self._serve, "parity-handler")
@@ -53,6 +56,7 @@ class Worker:
     def submit(self, run: Run, task: Callable[[], None]) -> None:
         own = contextvars.copy_context()
         own.run(context.set, run)
+        self._caught_up = False
         self._tasks.put(lambda: own.run(task))
 
     def wait_for(self, coroutine: Coroutine[Any, Any, Value]) -> Value:
@@ -61,6 +65,10 @@ class Worker:
 
         async def as_task() -> tuple[Value | None, BaseException | None]:
             self.task = asyncio.current_task()
+            if not self._caught_up:
+                self._caught_up = True
+                for _ in range(_TURNS_TO_CATCH_UP):
+                    await asyncio.sleep(0)
             return await caught(coroutine)
 
         loop, thread = _event_loop()
