@@ -1,6 +1,7 @@
 //! The conform file: its model, and loading it.
 
 mod filter;
+mod http;
 mod load;
 mod outline;
 mod schema;
@@ -11,9 +12,10 @@ mod step;
 mod values;
 
 pub use filter::Filter;
+pub use http::{BodyKind, Connect, Request, Response};
 pub use schema::Schema;
 pub use start::{Ready, Start, Stop};
-pub use step::{Action, Announces, BodyKind, Connect, Generate, Request, Response, Step};
+pub use step::{Action, Announces, Generate, Step};
 pub use values::Values;
 
 use sdk_parity_core::fixture::Known;
