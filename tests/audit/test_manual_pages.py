@@ -46,6 +46,15 @@ def test_init_drafts_what_is_not_covered_once_and_keeps_the_file(project):
     assert path.read_bytes() == after
 
 
+def test_a_project_that_starts_from_a_description_is_red_until_its_handlers_are_written(project):
+    set_up(project, "coverage")
+    init = ["init", "new", "--openapi", "openapi.yaml", "--language", "typescript,python"]
+    assert [project.parity(*init).returncode for _ in range(2)] == [0, 2]
+    stubs = project.parity("stubs", "--config", "new/parity.toml")
+    assert (stubs.returncode, stubs.stdout.count('"clear_documents": ')) == (0, 2)
+    assert project.parity("record", "--config", "new/parity.toml").returncode == 1
+
+
 def test_drafts_are_ready_for_record_and_then_cover_the_description(project):
     set_up(project, "coverage")
     (project.folder / "fixtures.json").unlink()

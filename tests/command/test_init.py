@@ -38,6 +38,7 @@ def test_init_for_one_language_in_a_new_folder(project):
     assert "cd 'my gate' && parity run" in project.parity("init", "my gate", "--language", "python").stdout
     report = project.report("run", "--config", "my gate/parity.toml")
     assert report["ok"] and [half["name"] for half in report["halves"]] == ["python"]
+    assert "node_modules" not in (project.folder / "my gate/fixtures.json").read_text()
 
 
 def test_a_missing_package_says_how_to_install_it(project):

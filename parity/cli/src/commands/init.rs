@@ -1,5 +1,6 @@
 //! `parity init`.
 
+use crate::audit::drafts;
 use crate::{Finished, Unusable, output};
 use sdk_parity_core::text::{printable, shell_word};
 use std::path::PathBuf;
@@ -7,17 +8,17 @@ use std::path::PathBuf;
 /// Write a small working project: fixtures.json, parity.toml and the halves
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  parity init\n  parity init contract --language python\n  parity init --openapi openapi.yaml"
+    after_help = "Examples:\n  parity init\n  parity init contract --language python\n  parity init --openapi openapi.yaml --language typescript,python"
 )]
 pub struct Arguments {
     /// Where to write it
     #[arg(default_value = ".")]
     folder: PathBuf,
-    /// Write only this half [default: both]
-    #[arg(long, value_enum)]
-    language: Option<Language>,
-    /// Instead, draft an operation for each endpoint of this description that the fixtures do not cover
-    #[arg(long, value_name = "FILE", conflicts_with = "language")]
+    /// The halves to write. Repeatable [default: both; with --openapi, none]
+    #[arg(long = "language", value_enum, value_delimiter = ',', value_name = "LANGUAGE")]
+    languages: Vec<Language>,
+    /// Draft an operation for each endpoint of this description that the fixtures do not cover
+    #[arg(long, value_name = "FILE")]
     openapi: Option<PathBuf>,
 }
 
@@ -31,7 +32,9 @@ struct Template {
     language: Language,
     name: &'static str,
     file: &'static str,
-    text: &'static str,
+    example: &'static str,
+    /// With no handlers yet.
+    blank: &'static str,
     install: &'static str,
 }
 
@@ -41,37 +44,49 @@ const HALVES: [Template; 2] = [
         language: Language::Typescript,
         name: "typescript",
         file: "half.ts",
-        text: include_str!("../../templates/half.ts"),
+        example: include_str!("../../templates/half.ts"),
+        blank: include_str!("../../templates/blank.ts"),
         install: "npm install --save-dev sdk-parity",
     },
     Template {
         language: Language::Python,
         name: "python",
         file: "half.py",
-        text: include_str!("../../templates/half.py"),
+        example: include_str!("../../templates/half.py"),
+        blank: include_str!("../../templates/blank.py"),
         install: "pip install sdk-parity",
     },
 ];
 
 pub fn execute(arguments: &Arguments) -> Finished {
-    if let Some(description) = &arguments.openapi {
-        return crate::audit::drafts::write(&arguments.folder, description);
-    }
-    let halves: Vec<&Template> =
-        HALVES.iter().filter(|half| arguments.language.is_none_or(|only| only == half.language)).collect();
+    let Arguments { folder, languages, openapi } = arguments;
+    let is_picked = |half: &&Template| languages.is_empty() || languages.contains(&half.language);
+    let halves: Vec<&Template> = HALVES.iter().filter(is_picked).collect();
+    let fixtures = match openapi {
+        Some(description) if languages.is_empty() => return drafts::write(folder, description),
+        Some(description) => drafts::as_new_file(description)?,
+        None if halves.iter().any(|half| half.language == Language::Typescript) => FIXTURES.to_owned(),
+        // The schema that it names is in the npm package.
+        None => FIXTURES.split_inclusive('\n').filter(|line| !line.contains("$schema")).collect(),
+    };
     let entries: String =
         halves.iter().map(|half| format!("\n[halves.{}]\nfile = \"{}\"\n", half.name, half.file)).collect();
     let config = format!("fixtures = \"fixtures.json\"\n{entries}");
-    let files = [("fixtures.json", FIXTURES), (crate::config::FILE_NAME, &config)];
-    let files: Vec<_> = files.into_iter().chain(halves.iter().map(|half| (half.file, half.text))).collect();
+    let text = |half: &Template| if openapi.is_some() { half.blank } else { half.example };
+    let files = [("fixtures.json", fixtures.as_str()), (crate::config::FILE_NAME, &config)];
+    let files: Vec<_> = files.into_iter().chain(halves.iter().map(|half| (half.file, text(half)))).collect();
     create_all(arguments, &files)?;
     let mut said: String = files.iter().map(|(name, _)| format!("wrote {name}\n")).collect();
     said.push_str("\nEach half needs its package:\n");
     said.extend(halves.iter().map(|half| format!("  {}\n", half.install)));
-    let folder = arguments.folder.to_string_lossy();
+    let folder = folder.to_string_lossy();
     let enter =
         if folder == "." { String::new() } else { format!("cd {} && ", printable(&shell_word(&folder))) };
-    output::print(&format!("{said}Then run the gate:\n  {enter}parity run\n"))?;
+    let next = match openapi {
+        Some(_) => format!("Then make your SDK's client in each half, and go on with:\n{}", drafts::NEXT),
+        None => format!("Then run the gate:\n  {enter}parity run\n"),
+    };
+    output::print(&(said + &next))?;
     Ok(true)
 }
 
