@@ -93,6 +93,13 @@ def test_every_wait_and_every_clients_timeout_is_virtual(tmp_path, half):
     assert_table(report, half, table)
 
 
+def test_slow_work_in_node_takes_no_virtual_time(tmp_path):
+    fetching = clocked("fetching", "beside_a_fetch", result=[0] * 3, exchanges=[get()])
+    table = [(fetching, []), (clocked("hashing", "beside_a_short_timer", result=[0] * 3), [])]
+    report = judged(tmp_path, "timing", [row[0] for row in table], halves=["typescript"])
+    assert_table(report, "typescript", table)
+
+
 @pytest.mark.parametrize("runner", [*NODE_RUNNERS, "pytest"])
 def test_a_test_runner_keeps_real_time_beside_an_operations_virtual_time(tmp_path, runner):
     project = sample_project(tmp_path)

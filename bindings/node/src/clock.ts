@@ -105,7 +105,12 @@ function setDate(date: DateConstructor): void {
 /** undici keeps one ticking timer for every connection of the process, so no operation may own it. */
 function isUndicisTick(timer: Timer): boolean {
   if (!["onTick", "onTimeout"].includes(timer._onTimeout?.name)) return false;
-  return /at refreshTimeout .*undici/.test(new Error().stack ?? "");
+  // The hooks' own frames fill a stack of the usual ten.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 30;
+  const { stack = "" } = new Error();
+  Error.stackTraceLimit = stackTraceLimit;
+  return /at refreshTimeout .*undici/.test(stack);
 }
 
 let followsWork = false;
@@ -114,19 +119,19 @@ let followsWork = false;
 function followWork(): void {
   if (followsWork) return;
   followsWork = true;
-  const begin = (): (() => void) | undefined => {
+  const begin = (kind: "work" | "sureWork"): (() => void) | undefined => {
     const timeline = timelineNow();
     if (!timeline) return undefined;
-    timeline.work += 1;
+    timeline[kind] += 1;
     return () => {
-      timeline.work -= 1;
+      timeline[kind] -= 1;
     };
   };
   const promising = (owner: object, names: string[]) => {
     for (const name of names) {
       hookInto(owner, name, (real) => {
         const promise = real() as Promise<unknown>;
-        const end = begin();
+        const end = begin("sureWork");
         if (end) promise.then(end, end);
         return promise;
       });
@@ -140,7 +145,7 @@ function followWork(): void {
     Object.getPrototypeOf(Object.getPrototypeOf(require("node:zlib").Gzip.prototype)),
     "_transform",
     (real, args) => {
-      const [end, done] = [begin(), args[2] as (...results: unknown[]) => void];
+      const [end, done] = [begin("work"), args[2] as (...results: unknown[]) => void];
       if (end) {
         args[2] = (...results: unknown[]) => {
           end();

@@ -42,8 +42,10 @@ export class Timeline {
   hasEnded = false;
   /** Counts what the SDK has started. While it stays the same, the SDK only waits. */
   stirs = 0;
-  /** Compression, hashing and compiling under way in other threads. */
+  /** Compression under way in other threads. It stalls if nobody reads its output. */
   work = 0;
+  /** Hashing and compiling, which end by themselves, so time waits for them however busy the machine is. */
+  sureWork = 0;
   readonly #pending = new Map<Timer, Pending>();
   #othersWork = countWork();
   #instantTimers = 0;
@@ -121,9 +123,10 @@ export class Timeline {
     const [first, now] = [this.#first(), realMs()];
     const waitMs = first ? (first[1].dueUs - this.nowUs) / 1000 : Number.POSITIVE_INFINITY;
     this.#othersWork = Math.min(this.#othersWork, countWork());
-    const isIdle = stirs === this.stirs && this.work === 0 && countWork() === this.#othersWork;
+    const isIdle = stirs === this.stirs && this.work + this.sureWork === 0 && countWork() === this.#othersWork;
     const since = isIdle ? quietSince : now;
     const isQuiet = isIdle && now - since >= (first ? Math.min(waitMs * QUIET_SHARE, LONGEST_QUIET_MS) : 0);
+    if (this.sureWork > 0) this.#movedAt = now;
     const mayJump = isQuiet || now - this.#movedAt > Math.min(Math.max(waitMs, 100), PATIENCE_MS);
     const jump = call("jump", [this.id, mayJump ? calm : null, first?.[1].dueUs ?? null]);
     const isAtRest = mayJump && calm !== null && jump.calm === calm;

@@ -1,5 +1,6 @@
 // Every way to read the time, to wait and to draw at random. Each wait gives the milliseconds that it took.
 
+import { execFile } from "node:child_process";
 import { randomBytes, randomFill, randomInt, randomUUID } from "node:crypto";
 import { setInterval as every, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -63,6 +64,13 @@ export default defineHalf({
       const began = Date.now();
       const seen = await view(base, call);
       return [seen.body ?? "error", Date.now() - began];
+    },
+    beside_a_fetch: (base) => timed(() => get(base).then(() => promisify(execFile)("sleep", ["0.8"]))),
+    async beside_a_short_timer() {
+      const key = await crypto.subtle.importKey("raw", Buffer.alloc(8), "PBKDF2", false, ["deriveBits"]);
+      const slow = { name: "PBKDF2", hash: "SHA-256", salt: Buffer.alloc(8), iterations: 3_000_000 };
+      setTimeout(() => {}, 50);
+      return timed(() => crypto.subtle.deriveBits(slow, key, 256));
     },
     async poll(base, pauses) {
       for (const pause of pauses) await sleep(pause ?? Math.random() * 1000).then(() => get(base));
