@@ -195,11 +195,11 @@ impl<S: Stream> Outbox<'_, S> {
     }
 }
 
-/// The status line and the headers, without the blank line after them.
 pub(crate) fn reason(status: u16) -> &'static str {
     http::StatusCode::from_u16(status).ok().and_then(|code| code.canonical_reason()).unwrap_or("Unknown")
 }
 
+/// The status line and the headers, without the blank line after them.
 fn head(status: u16, headers: &[(String, String)]) -> Vec<u8> {
     let mut head = format!("HTTP/1.1 {status} {}\r\n", reason(status)).into_bytes();
     for (name, value) in headers {
