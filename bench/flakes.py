@@ -63,11 +63,15 @@ def command_holds(runs: int) -> bool:
     mark, reports, red, left = uuid.uuid4().hex, set(), 0, 0
     for _ in range(runs):
         environment = {**os.environ, "FLAKES_MARK": mark}
-        done = subprocess.run(["parity", "run", "--format=json"], cwd=ROOT, env=environment, capture_output=True)
+        done = subprocess.run(
+            ["parity", "run", "--format=json"], cwd=ROOT, env=environment, capture_output=True
+        )
         reports.add(done.stdout)
         red += done.returncode != 0
         left += marked_processes(mark)
-    print(f"command: {runs} runs, {red} red, {len(reports)} distinct reports, {left} processes left", flush=True)
+    print(
+        f"command: {runs} runs, {red} red, {len(reports)} distinct reports, {left} processes left", flush=True
+    )
     return (red, len(reports), left) == (0, 1, 0)
 
 
@@ -75,9 +79,13 @@ def process_holds(half: str, runs: int) -> bool:
     command = [*IN_ONE_PROCESS[half], str(ROOT / "fixtures.json"), str(runs)]
     lines = subprocess.run(command, cwd=EXAMPLE, stdout=subprocess.PIPE, check=True).stdout.splitlines()
     holds = True
-    for kind, counts in zip(["descriptors", "threads"], zip(*map(bytes.split, lines), strict=True), strict=True):
+    for kind, counts in zip(
+        ["descriptors", "threads"], zip(*map(bytes.split, lines), strict=True), strict=True
+    ):
         early, late = max(map(int, counts[: runs // 2])), min(map(int, counts[-runs // 10 :]))
-        print(f"{half}: at most {early} {kind} in the first half of the runs, and {late} at the end", flush=True)
+        print(
+            f"{half}: at most {early} {kind} in the first half of the runs, and {late} at the end", flush=True
+        )
         holds &= late <= early
     return holds
 

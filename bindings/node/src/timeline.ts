@@ -123,7 +123,8 @@ export class Timeline {
     const [first, now] = [this.#first(), realMs()];
     const waitMs = first ? (first[1].dueUs - this.nowUs) / 1000 : Number.POSITIVE_INFINITY;
     this.#othersWork = Math.min(this.#othersWork, countWork());
-    const isIdle = stirs === this.stirs && this.work + this.sureWork === 0 && countWork() === this.#othersWork;
+    const isIdle =
+      stirs === this.stirs && this.work + this.sureWork === 0 && countWork() === this.#othersWork;
     const since = isIdle ? quietSince : now;
     const isQuiet = isIdle && now - since >= (first ? Math.min(waitMs * QUIET_SHARE, LONGEST_QUIET_MS) : 0);
     if (this.sureWork > 0) this.#movedAt = now;
