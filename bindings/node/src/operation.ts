@@ -19,10 +19,10 @@ let closing: Promise<unknown> | undefined;
 
 /** Not `--inspect-port`: a new `node --test` gives that to every test file. */
 const DEBUGGER = /--inspect(?:-brk|-wait)?(?![\w-])|js-debug/;
+const watchdog = !DEBUGGER.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
 
 export function optionsOf(half: Half): Options {
-  const isDebugged = DEBUGGER.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`);
-  return { rewrite_urls: half.urls === "rewrite", paces: true, rounds_integers: true, watchdog: !isDebugged };
+  return { rewrite_urls: half.urls === "rewrite", paces: true, rounds_integers: true, watchdog };
 }
 
 /** Runs a started operation, and gives what `finish` makes of its `done` message. */

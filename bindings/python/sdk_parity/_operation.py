@@ -18,6 +18,7 @@ from ._scene import Scene
 _POLL = 0.05
 _TIMEOUT = '"interrupted":"timeout"'
 _RUNAWAY = '"interrupted":"runaway"'
+_INTERRUPTED = crash("the operation was interrupted", "")
 
 _enlisting = threading.Lock()
 _users_no_proxy: str | None = None
@@ -45,7 +46,7 @@ def perform(half: Half[Any], started: dict[str, Any], finish: Callable[[str], st
             _watch(run, job["timeout_ms"] / 1000)
     finally:
         # Also on Ctrl-C, since the native side must hear that the operation is over.
-        run.end(crash("the operation was interrupted", ""))
+        run.end(_INTERRUPTED)
         exposed = f',"exposed":{dumps(scene.exposure.texts())}' if scene.exposure else ""
         finished = finish(f'{{"id":{run.id},{run.outcome}{exposed}}}')
         if scene.has_returned:
@@ -81,9 +82,10 @@ def _enlisted(run: Run) -> Iterator[None]:
     finally:
         with _enlisting:
             running.remove(run)
-            if not running:
+            if not running and _users_no_proxy is None:
                 os.environ.pop("no_proxy", None)
-                os.environ.update({} if _users_no_proxy is None else {"no_proxy": _users_no_proxy})
+            elif not running:
+                os.environ["no_proxy"] = str(_users_no_proxy)
 
 
 def _watch(run: Run, seconds: float) -> None:

@@ -10,13 +10,17 @@ import math
 import os
 import sys
 from collections.abc import AsyncIterable, Awaitable, Iterable, Iterator, Mapping, MappingView, Sequence, Set
-from json.encoder import encode_basestring
+from json.encoder import JSONEncoder, encode_basestring
 from types import ModuleType
 from typing import Any
 
 _NESTING = 250
 """Leaves room under the native limit for the message around the value."""
 _STREAM_ITEMS = 1_000_000
+_ORDINARY_NESTING = 32
+_ORDINARY_SCALARS = frozenset([str, int, float, bool, type(None)])
+
+_encode = JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")).encode
 
 Steps = tuple[str | int, ...]
 
@@ -66,7 +70,7 @@ class Writer:
         return self.text()
 
     def write(self, value: object) -> Writer:
-        text = self._scalar(value)
+        text = self._scalar(value) if self._ancestors else _ordinary_text(value) or self._scalar(value)
         if text is not None:
             self._pieces.append(text)
             return self
@@ -157,6 +161,24 @@ class Writer:
         if isinstance(value, (datetime.date, datetime.time)):
             return f'"{_iso(value)}"'
         return self._scalar(str(value)) if _is_spelt_as_text(value) else None
+
+
+def _ordinary_text(value: object) -> str | None:
+    """Most results hold only JSON's own types, which the C encoder writes several times faster."""
+    try:
+        return _encode(value).encode().decode() if _is_ordinary(value, _ORDINARY_NESTING) else None
+    except ValueError:
+        # NaN, or half a surrogate pair. The walk finds its path.
+        return None
+
+
+def _is_ordinary(value: Any, depth: int) -> bool:
+    kind = type(value)
+    if kind is dict and depth and all(type(key) is str for key in value):
+        value = value.values()
+    elif kind is not list or not depth:
+        return kind in _ORDINARY_SCALARS
+    return all(type(item) in _ORDINARY_SCALARS or _is_ordinary(item, depth - 1) for item in value)
 
 
 def members(value: Any, steps: Iterable[str | int] = ()) -> list[tuple[str, object]] | None:

@@ -3,6 +3,7 @@ connections to the loopback and refuses the rest."""
 
 import _socket
 import errno
+import functools
 import os
 import socket
 import threading
@@ -45,6 +46,7 @@ def is_active() -> bool:
     return bool(running or current_run())
 
 
+@functools.cache
 def _stand_in(host: str | bytes) -> str:
     name = (host if isinstance(host, bytes) else host.encode("idna")).decode("latin-1")
     with _naming:

@@ -3,7 +3,6 @@
 use crate::listener::{LinkState, Port};
 use crate::reading::{Inbox, Unread};
 use crate::run::{Addressing, Admission, Run};
-use crate::timeline::Hold;
 use crate::tls;
 use crate::writing::{Ending, Outbox};
 use sdk_parity_core::fixture::BEFORE_SEND;
@@ -72,8 +71,7 @@ impl Connection<'_> {
         let run = self.link.adopter.lock().clone().unwrap_or_else(|| self.port.run.clone());
         request.origin.clone_from(&self.origin);
         // A client that has crashed sends nothing more, whatever its `finally` blocks do.
-        let has_crashed = *run.timeline.hold.borrow() == Hold::Crashed;
-        if has_crashed || self.outbox(stream, &run).boundary(BEFORE_SEND).await.is_err() {
+        if run.timeline.has_crashed() || self.outbox(stream, &run).boundary(BEFORE_SEND).await.is_err() {
             return Ending::Reset;
         }
         // With no hook to ask first, a reset is the nearest thing to a refusal.

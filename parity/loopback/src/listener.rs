@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use socket2::{Domain, Socket, Type};
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{Ipv4Addr, Shutdown, SocketAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -27,7 +27,9 @@ struct Ports {
 }
 
 struct Listening {
-    port: Arc<Port>,
+    /// Shared with the task that accepts, since the socket may come to stand for another port.
+    port: Arc<Mutex<Arc<Port>>>,
+    number: u16,
     task: AbortHandle,
 }
 
@@ -64,6 +66,10 @@ pub(crate) struct LinkState {
 impl Drop for Listening {
     fn drop(&mut self) {
         self.task.abort();
+        if self.port.lock().secure.is_some() {
+            // Each then resets itself, which frees the port at once.
+            end_idle(Shutdown::Read, |port| port == self.number);
+        }
     }
 }
 
@@ -75,7 +81,7 @@ impl Port {
 
     pub fn any_awaiting_request(patience: Duration) -> bool {
         PORTS.lock().retired.iter().any(|listening| {
-            let (count, since) = *listening.port.silent.lock();
+            let (count, since) = *listening.port.lock().silent.lock();
             count > 0 && since.elapsed() < patience
         })
     }
@@ -88,28 +94,44 @@ pub(crate) fn open(run: &Arc<Run>, host: &str, dialled: u16, secure: Option<bool
     let is_it = |port: &Port| {
         Arc::ptr_eq(&port.run, run) && port.host == host && port.dialled == dialled && port.secure == secure
     };
-    if let Some(Listening { port, .. }) =
-        ports.live.iter().chain(&ports.retired).find(|listening| is_it(&listening.port))
+    let has_ended = run.has_ended();
+    let retired = ports.retired.iter().filter(|_| has_ended);
+    if let Some(listening) = ports.live.iter().chain(retired).find(|listening| is_it(&listening.port.lock()))
     {
+        let port = listening.port.lock();
         let mut silent = port.silent.lock();
         *silent = (silent.0 + expected, Instant::now());
         return Ok(port.number);
     }
+    let port = |number| {
+        let silent = Mutex::new((expected, Instant::now()));
+        Arc::new(Port { run: run.clone(), number, host: host.to_owned(), dialled, secure, silent })
+    };
+    let listening = match ports.take_spare() {
+        Some(spare) => {
+            *spare.port.lock() = port(spare.number);
+            spare
+        }
+        None => listen(port)?,
+    };
+    let number = listening.number;
+    if has_ended {
+        ports.keep_retired(listening)
+    } else {
+        ports.live.push(listening)
+    }
+    Ok(number)
+}
+
+fn listen(port: impl FnOnce(u16) -> Arc<Port>) -> io::Result<Listening> {
     let (socket, number) = bind()?;
     socket.listen(1024)?;
     socket.set_nonblocking(true)?;
     let runtime = crate::runtime()?;
     let _entered = runtime.enter();
     let listener = tokio::net::TcpListener::from_std(socket.into())?;
-    let silent = Mutex::new((expected, Instant::now()));
-    let port = Arc::new(Port { run: run.clone(), number, host: host.to_owned(), dialled, secure, silent });
-    let listening = Listening { task: runtime.spawn(accept(listener, port.clone())).abort_handle(), port };
-    if run.has_ended() {
-        ports.keep_retired(listening)
-    } else {
-        ports.live.push(listening)
-    }
-    Ok(number)
+    let port = Arc::new(Mutex::new(port(number)));
+    Ok(Listening { task: runtime.spawn(accept(listener, port.clone())).abort_handle(), port, number })
 }
 
 /// A port of our own that nothing listens on, so that the kernel itself refuses the connection.
@@ -137,6 +159,16 @@ fn bind() -> io::Result<(Socket, u16)> {
 }
 
 impl Ports {
+    /// The socket that would be closed next, if nothing can still reach it: a hook asks before each
+    /// connection, while a rewritten URL is kept. A port that has hung up cannot be bound again for a
+    /// minute, so with a new one for each run a fast half would use them all up.
+    fn take_spare(&mut self) -> Option<Listening> {
+        let oldest = self.retired.front().filter(|_| self.retired.len() >= RETIRED_PORTS)?;
+        let is_unused = oldest.port.lock().secure.is_none()
+            && LINKS.lock().keys().all(|link| link.server_port != oldest.number);
+        is_unused.then(|| self.retired.pop_front())?
+    }
+
     fn keep_retired(&mut self, listening: Listening) {
         self.retired.push_back(listening);
         if self.retired.len() > RETIRED_PORTS {
@@ -151,34 +183,35 @@ pub(crate) fn enlist(run: &Run) {
 
 /// Retires a run's ports, and hangs up on idle connections so that no pool carries one into the next
 /// run. While steered runs overlap that waits for the last, since another may be about to use one.
+/// With rewritten URLs the next run has other ports, so connections last as long as theirs.
 pub(crate) fn retire(run: &Run) {
     let mut ports = PORTS.lock();
     let ended: Vec<_> =
-        ports.live.extract_if(.., |listening| std::ptr::eq(&*listening.port.run, run)).collect();
+        ports.live.extract_if(.., |listening| std::ptr::eq(&*listening.port.lock().run, run)).collect();
     let steered = run.addressing != Addressing::Rewritten;
     ports.steered_runs -= usize::from(steered);
-    let is_done = |link: &Link| match steered {
-        true => {
-            ports.steered_runs == 0
-                && ports.live.iter().all(|listening| listening.port.number != link.server_port)
-        }
-        false => ended.iter().any(|listening| listening.port.number == link.server_port),
-    };
-    for (_, state) in
-        LINKS.lock().iter().filter(|(link, state)| is_done(link) && state.idle.swap(false, Ordering::SeqCst))
-    {
+    if steered && ports.steered_runs == 0 {
         // Reading goes on, so that a request which crosses the hang-up is still seen.
-        _ = state.socket.get().map(|socket| socket.shutdown(std::net::Shutdown::Write));
+        end_idle(Shutdown::Write, |port| ports.live.iter().all(|listening| listening.number != port));
     }
     ended.into_iter().for_each(|listening| ports.keep_retired(listening));
 }
 
-async fn accept(listener: tokio::net::TcpListener, port: Arc<Port>) {
+fn end_idle(how: Shutdown, is_picked: impl Fn(u16) -> bool) {
+    for (link, state) in LINKS.lock().iter() {
+        if is_picked(link.server_port) && state.idle.swap(false, Ordering::SeqCst) {
+            _ = state.socket.get().map(|socket| socket.shutdown(how));
+        }
+    }
+}
+
+async fn accept(listener: tokio::net::TcpListener, port: Arc<Mutex<Arc<Port>>>) {
     loop {
         match listener.accept().await {
             Ok((stream, client)) => {
+                let port = port.lock().clone();
                 let link = Link { server_port: port.number, client_port: client.port() };
-                let (port, state) = (port.clone(), link_state(link));
+                let state = link_state(link);
                 _ = socket2::SockRef::from(&stream).try_clone().map(|socket| state.socket.set(socket));
                 tokio::spawn(crate::timeline::stirring(async move {
                     connection::serve(stream, &port, &state).await;

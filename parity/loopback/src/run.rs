@@ -52,8 +52,8 @@ pub struct Run {
 }
 
 struct State {
-    /// None once the run has ended.
-    player: Option<Player>,
+    /// None once the run has ended. Boxed, since an ended run is kept.
+    player: Option<Box<Player>>,
     traffic: Traffic,
     /// Requests whose upload or reply is under way.
     in_flight: usize,
@@ -81,8 +81,13 @@ impl Run {
         // With no hook, nothing sees the client wait.
         let virtual_clock = script.clock.is_some() && addressing != Addressing::Rewritten;
         let traffic = Traffic { virtual_clock, ..Traffic::default() };
-        let state =
-            State { player: Some(Player::new(script)), traffic, in_flight: 0, late: 0, replied_us: 0 };
+        let state = State {
+            player: Some(Box::new(Player::new(script))),
+            traffic,
+            in_flight: 0,
+            late: 0,
+            replied_us: 0,
+        };
         let run = Arc::new(Run {
             id,
             addressing,
@@ -141,7 +146,7 @@ impl Run {
 
     /// Whether the client has kept sending beyond the script, so that it should be stopped.
     pub fn is_runaway(&self) -> bool {
-        self.state.lock().player.as_ref().is_some_and(Player::is_runaway)
+        self.state.lock().player.as_deref().is_some_and(Player::is_runaway)
     }
 
     /// Maps rewritten URLs in a half's answer back to the fixture's own.
@@ -162,7 +167,7 @@ impl Run {
         Traffic { stage: player.map(|player| player.scene.conclude(done)), ..traffic }
     }
 
-    fn end(&self) -> (Traffic, Option<Player>) {
+    fn end(&self) -> (Traffic, Option<Box<Player>>) {
         let mut state = self.state.lock();
         self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, WIND_DOWN);
         // A client that waits for no reply can return before the loopback has read what it sent.
@@ -186,7 +191,7 @@ impl Run {
 
     /// Does something with the script, unless the run has ended.
     pub(crate) fn play<T>(&self, act: impl FnOnce(&mut Player) -> T) -> Option<T> {
-        self.state.lock().player.as_mut().map(act)
+        self.state.lock().player.as_deref_mut().map(act)
     }
 
     pub(crate) fn serves(&self, host: &str) -> bool {
@@ -199,7 +204,7 @@ impl Run {
 
     pub(crate) fn refuse(&self) -> bool {
         let mut state = self.state.lock();
-        let refused = state.player.as_mut().is_some_and(Player::refuse);
+        let refused = state.player.as_deref_mut().is_some_and(Player::refuse);
         if refused {
             state.traffic.refused += 1;
             state.replied_us = self.timeline.now_us();
@@ -210,7 +215,7 @@ impl Run {
     /// Records a request as soon as its head is in, so that it counts even if its body never is.
     pub(crate) fn admit(&self, head: &mut Request) -> Admission {
         let mut state = self.state.lock();
-        match state.player.as_ref().map(Player::is_runaway) {
+        match state.player.as_deref().map(Player::is_runaway) {
             Some(true) => Admission::Ignored,
             Some(false) => {
                 head.at_us = self.timeline.now_us();

@@ -4,6 +4,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use std::future::poll_fn;
 use std::pin::pin;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 use tokio::sync::watch;
@@ -25,8 +26,9 @@ pub(crate) struct Timeline {
     /// Waits of the loopback's own, in real time, during which virtual time must not move.
     busy: AtomicUsize,
     /// Has a receiver for each reply that goes on once the SDK has read what it has been sent so far.
-    rest: watch::Sender<()>,
-    pub hold: watch::Sender<Hold>,
+    rest: LazyLock<watch::Sender<()>>,
+    /// Both are made on first use, since they are large and an ended run is kept.
+    pub hold: LazyLock<watch::Sender<Hold>>,
 }
 
 /// How far the interruption of a step has come.
@@ -76,13 +78,17 @@ impl Timeline {
             parked: Mutex::default(),
             alarm: Mutex::default(),
             busy: AtomicUsize::new(0),
-            rest: watch::Sender::new(()),
-            hold: watch::Sender::new(Hold::Open),
+            rest: LazyLock::new(|| watch::Sender::new(())),
+            hold: LazyLock::new(|| watch::Sender::new(Hold::Open)),
         }
     }
 
     pub fn is_virtual(&self) -> bool {
         self.virtual_us.is_some()
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        LazyLock::get(&self.hold).is_some_and(|hold| *hold.borrow() == Hold::Crashed)
     }
 
     pub fn now_us(&self) -> u64 {
