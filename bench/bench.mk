@@ -5,7 +5,7 @@ NODE_22 := .tools/node-22
 bench: $(call installed,bench/peers/package.json bench/peers/requirements.txt $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES))) target/bench-floor $(NODE_22)
 	$(MAKE) build PROFILE=release
 	cargo bench --locked -p sdk-parity-core --bench judge --quiet
-	for each in $(BENCHMARKS); do PATH="$(CURDIR)/$(NODE_22)/bin:$$PATH" .venv/bin/python bench/$$each.py || exit; done
+	for each in $(BENCHMARKS); do .venv/bin/python bench/$$each.py || exit; done
 
 target/bench-floor: bench/floor.rs
 	mkdir -p target && rustc --edition 2024 -O $< -o $@

@@ -5,11 +5,12 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import ROOT, Command, best, ordinary, table, write_fixtures
+from measure import ROOT, Command, best_in_turns, ordinary, table, write_fixtures
 
 # The cost of an operation is the difference between two runs, so start-up and warm-up cancel.
 FEW, MANY = 300, 2300
 FLOOR = ROOT / "target/bench-floor"
+NODE_22 = ROOT / ".tools/node-22/bin/node"
 FLOORS = ["floor", "floor, one connection"]
 TOOLS = {
     "fetch": ["undici MockAgent", "nock", "msw", "Pact JS"],
@@ -19,7 +20,7 @@ TOOLS = {
 
 
 def command(client: str, tool: str, count: int, folder: Path) -> Command:
-    script: Command = ["node", "fetch.mjs"] if client == "fetch" else [sys.executable, "python.py", client]
+    script: Command = [NODE_22, "fetch.mjs"] if client == "fetch" else [sys.executable, "python.py", client]
     if tool in FLOORS:
         return [FLOOR, "close" if tool == "floor" else "keep-alive", *script, "floor", count]
     return [*script, tool, count, folder / f"{count}.json"]
@@ -27,8 +28,9 @@ def command(client: str, tool: str, count: int, folder: Path) -> Command:
 
 def rows(client: str, folder: Path) -> Iterator[list[str]]:
     ours = None
-    for tool in ["sdk-parity", *FLOORS, *TOOLS[client]]:
-        few, many = (best(command(client, tool, count, folder)) for count in (FEW, MANY))
+    tools = ["sdk-parity", *FLOORS, *TOOLS[client]]
+    costs = best_in_turns([command(client, tool, count, folder) for tool in tools for count in (FEW, MANY)])
+    for tool, few, many in zip(tools, costs[::2], costs[1::2], strict=True):
         cpu, wall = (
             (after - before) / (MANY - FEW) for before, after in [(few.cpu, many.cpu), (few.wall, many.wall)]
         )

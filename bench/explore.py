@@ -15,8 +15,11 @@ def rows(folder: Path) -> Iterator[list[str]]:
         write_fixtures(folder / f"{count}.json", map(ordinary, range(count)))
         for count in (1, 300, OPERATIONS)
     )
-    start, whole = (best(["parity", "run", file, "--half", "half.py"]).wall for file in (one, many))
-    own = (whole - start) / (OPERATIONS - 1)
+    own, beside = (
+        (best(["parity", "run", many, *halves]).wall - best(["parity", "run", one, *halves]).wall)
+        / (OPERATIONS - 1)
+        for halves in (HALVES[:2], HALVES)
+    )
     # The halves agree on little that is odd, so probe also shrinks and confirms.
     runs: list[tuple[Command, int]] = [(["probe", few, "--budget", 5000], 1), (["mutate", few], 0)]
     for (name, *arguments), exit_code in runs:
@@ -28,10 +31,16 @@ def rows(folder: Path) -> Iterator[list[str]]:
         )
         calls = sum(map(int, counts.read_text().split()))
         each = cost.wall / calls
-        yield [str(name), f"{calls:,}", f"{each * 1e6:.0f}", f"{own * 1e6:.0f}", f"{each / own:.2f}"]
+        yield [str(name), f"{calls:,}", f"{each * 1e6:.0f}", f"{each / own:.2f}", f"{each / beside:.2f}"]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
-        heads = ["command", "calls of the slower half", "wall µs per call", "the half's own", "ratio"]
+        heads = [
+            "command",
+            "calls of the slower half",
+            "wall µs per call",
+            "as times its `run` alone",
+            "as times `run` of both",
+        ]
         table("probe and mutate", heads, rows(Path(name)))

@@ -39,12 +39,23 @@ def once(
 
 
 def best(command: Command, cwd: Path = PEERS, exit_code: int = 0, repeats: int = REPEATS) -> Cost:
-    """The least of each measure over some runs: noise only ever adds."""
-    costs = [once(command, cwd, exit_code) for _ in range(repeats)]
-    cpu, wall, megabytes = (
-        min(getattr(cost, name) for cost in costs) for name in ("cpu", "wall", "megabytes")
-    )
-    return Cost(cpu, wall, megabytes, costs[0].printed)
+    return best_in_turns([command], cwd, exit_code, repeats)[0]
+
+
+def best_in_turns(
+    commands: Sequence[Command], cwd: Path = PEERS, exit_code: int = 0, repeats: int = REPEATS
+) -> list[Cost]:
+    """The least of each measure, since noise only adds. By taking turns, all meet the same slow spells."""
+    rounds = [[once(command, cwd, exit_code) for command in commands] for _ in range(repeats)]
+    return [
+        Cost(
+            min(cost.cpu for cost in costs),
+            min(cost.wall for cost in costs),
+            min(cost.megabytes for cost in costs),
+            costs[0].printed,
+        )
+        for costs in zip(*rounds, strict=True)
+    ]
 
 
 def write_fixtures(path: Path, operations: Iterable[object]) -> Path:

@@ -3,10 +3,15 @@
 import sys
 from collections.abc import Iterator
 
-from measure import ROOT, Command, best, once, table
+from measure import ROOT, Command, best_in_turns, once, table
 
 EXAMPLE = ROOT / "examples/meilisearch"
 NODE: Command = ["node", "--input-type=module", "-e", "import 'meilisearch'; import 'meilisearch/token'"]
+# The first client loads Node's fetch, and no operation runs without one.
+NODE_CLIENT: Command = [
+    *NODE[:-1],
+    "new (await import('meilisearch')).Meilisearch({ host: 'http://a.test' })",
+]
 PYTHON: Command = [sys.executable, "-c", "import meilisearch"]
 RUN: Command = ["parity", "run"]
 
@@ -19,12 +24,13 @@ def rows() -> Iterator[list[str]]:
     cases: list[tuple[str, Command, list[Command]]] = [
         ("Python, one operation", [*RUN, "--half", "python", "--only", "tenant_token"], [PYTHON]),
         ("JavaScript, one operation", javascript, [NODE]),
+        ("the same, beside making a client too", javascript, [NODE_CLIENT]),
         ("TypeScript, one operation", typescript, [NODE]),
         ("the same, beside Node with tsx", typescript, [["node", "--import", "tsx", "half.ts"]]),
-        ("the whole root gate", [*RUN, "--half", "python", "--half", "typescript"], [NODE, PYTHON]),
+        ("the whole root gate", [*RUN, "--half", "python", "--half", "typescript"], [NODE_CLIENT, PYTHON]),
     ]
     for name, ours, imports in cases:
-        cost, floors = best(ours, EXAMPLE, repeats=9), [best(each, EXAMPLE, repeats=9) for each in imports]
+        cost, *floors = best_in_turns([ours, *imports], EXAMPLE, repeats=9)
         cpu, wall = sum(floor.cpu for floor in floors), sum(floor.wall for floor in floors)
         yield [
             name,
