@@ -80,7 +80,7 @@ def test_the_rust_half_is_the_one_that_cargo_tests():
 
 def test_every_code_is_explained():
     (codes,) = re.findall(
-        r"(?s)pub enum Code \{(.*?)\}", (ROOT / "parity/core/src/report/mod.rs").read_text()
+        r"(?s)pub enum Code \{(.*?)\}", (ROOT / "parity/core/src/report/mismatch.rs").read_text()
     )
     names = [re.sub(r"\B([A-Z])", r"_\1", name).lower() for name in re.findall(r"(?m)^ +(\w+),", codes)]
     page = (ROOT / "docs/reports.md").read_text(encoding="utf-8")
