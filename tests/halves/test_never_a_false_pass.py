@@ -80,6 +80,7 @@ SHARED = [
     *late("late_task"),
     *late("late_queue_worker"),
     hangs("hangs_async"),
+    (operation("returns_just_too_late", timeout_ms=55), [("timeout", "")]),
     exits("exits"),
     exits("exits_and_hides_it"),
     exits("exits_from_callback"),

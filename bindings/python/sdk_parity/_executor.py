@@ -28,6 +28,7 @@ _LOOP_ANSWERS_WITHIN = 0.5
 _TURNS_TO_CATCH_UP = 8
 
 _idle: list[Worker] = []
+_own = threading.local()
 _loop: tuple[AbstractEventLoop, threading.Thread] | None = None
 _starting_loop = threading.Lock()
 
@@ -38,7 +39,7 @@ class Worker:
     def __init__(self) -> None:
         self._tasks: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._awaited: Future[Any] | None = None
-        self._caught_up = False
+        self._caught_up_for: Run | None = None
         self.task: Task[Any] | None = None
         """What it is waiting for on the loop."""
         self.thread = _start_thread(self._serve, "parity-handler")
@@ -50,14 +51,15 @@ class Worker:
         except IndexError:
             return cls()
 
+    @classmethod
+    def current(cls) -> Worker:
+        return cast(Worker, _own.worker)
+
     def give_back(self) -> None:
         _idle.append(self)
 
-    def submit(self, run: Run, task: Callable[[], None]) -> None:
-        own = contextvars.copy_context()
-        own.run(context.set, run)
-        self._caught_up = False
-        self._tasks.put(lambda: own.run(task))
+    def submit(self, task: Callable[[], None]) -> None:
+        self._tasks.put(task)
 
     def wait_for(self, coroutine: Coroutine[Any, Any, Value]) -> Value:
         """From this worker's thread: runs a coroutine on the loop, in the operation's context."""
@@ -65,8 +67,8 @@ class Worker:
 
         async def as_task() -> tuple[Value | None, BaseException | None]:
             self.task = asyncio.current_task()
-            if not self._caught_up:
-                self._caught_up = True
+            if self._caught_up_for is not context.get():
+                self._caught_up_for = context.get()
                 for _ in range(_TURNS_TO_CATCH_UP):
                     await asyncio.sleep(0)
             return await caught(coroutine)
@@ -95,6 +97,7 @@ class Worker:
                 _interrupt(stuck[1])
 
     def _serve(self) -> None:
+        _own.worker = self
         try:
             while True:
                 self._tasks.get()()

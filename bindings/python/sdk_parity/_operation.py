@@ -1,24 +1,20 @@
-"""Runs one operation within its time limit."""
+"""Sets up one operation, and reports how it ended."""
 
 import contextlib
 import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from time import monotonic, sleep
+from time import sleep
 from typing import Any
 
 from . import _hooks
 from ._calls import call, dumps
 from ._executor import Worker
 from ._half import Half
-from ._runs import Aftermath, Run, crash, running
+from ._runs import Aftermath, Run, running
 from ._scene import Scene
-
-_POLL = 0.05
-_TIMEOUT = '"interrupted":"timeout"'
-_RUNAWAY = '"interrupted":"runaway"'
-_INTERRUPTED = crash("the operation was interrupted", "")
+from ._supervisor import INTERRUPTED, Series
 
 _enlisting = threading.Lock()
 _users_no_proxy: str | None = None
@@ -34,24 +30,21 @@ def options_of(half: Half[Any]) -> dict[str, bool]:
     }
 
 
-def perform(half: Half[Any], started: dict[str, Any], finish: Callable[[str], str]) -> str:
+def perform(half: Half[Any], started: dict[str, Any], finish: Callable[[str], str]) -> Series[str]:
     """Runs a started operation, and gives what `finish` makes of its `done` message."""
     _hooks.install()
     job = started["job"]
-    run, worker = Run(job["id"]), Worker.take()
+    run, worker = Run(job["id"]), Worker.current()
     scene = Scene(half, started, run, worker)
     try:
         with _enlisted(run), scene.staged():
-            worker.submit(run, scene.run_to_end)
-            _watch(run, job["timeout_ms"] / 1000)
+            yield run, scene.run_to_end, job["timeout_ms"] / 1000
     finally:
-        # Also on Ctrl-C, since the native side must hear that the operation is over.
-        run.end(_INTERRUPTED)
+        # If the set-up failed, the native side must still hear that the operation is over.
+        run.end(INTERRUPTED, has_returned=True)
         exposed = f',"exposed":{dumps(scene.exposure.texts())}' if scene.exposure else ""
         finished = finish(f'{{"id":{run.id},{run.outcome}{exposed}}}')
-        if scene.has_returned:
-            worker.give_back()
-        else:
+        if not run.has_returned:
             worker.abandon()
     return finished
 
@@ -86,13 +79,3 @@ def _enlisted(run: Run) -> Iterator[None]:
                 os.environ.pop("no_proxy", None)
             elif not running:
                 os.environ["no_proxy"] = str(_users_no_proxy)
-
-
-def _watch(run: Run, seconds: float) -> None:
-    """Ends the operation at its time limit, or once it is a retry loop."""
-    deadline = monotonic() + seconds
-    while not run.wait(min(_POLL, seconds)):
-        if call("is_runaway", run.id):
-            run.end(_RUNAWAY)
-        elif monotonic() >= deadline:
-            run.end(_TIMEOUT)

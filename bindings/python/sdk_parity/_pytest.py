@@ -10,6 +10,7 @@ from ._calls import call
 from ._half import Half
 from ._operation import settle
 from ._suite import judge_operation, load_suite
+from ._supervisor import supervise
 
 _FINAL_CASE = "no late request, and no handler without an operation"
 
@@ -37,7 +38,7 @@ def make_test(half: Half[Any], path: str) -> Callable[..., None]:
         if operation is None:
             return close(audit=True)
         is_settled = False
-        return _report(judge_operation(half, loaded, operation))
+        return _report(supervise(judge_operation(half, loaded, operation)))
 
     names = [each["name"] for each in loaded["tests"]]
     return pytest.mark.parametrize("operation", [*range(len(names)), None], ids=[*names, _FINAL_CASE])(test)

@@ -15,20 +15,18 @@ class Run:
         self.id = id
         self.outcome: str | None = None
         """The members of its `done` message that say how it ended, as JSON text."""
-        self._ended = threading.Lock()
-        self._ended.acquire()
+        self.has_returned = False
+        """Whether its handler had returned by then, so that its thread is free again."""
 
-    def end(self, outcome: str) -> bool:
+    def end(self, outcome: str, has_returned: bool = False) -> bool:
         """Sets the outcome, unless there is one already."""
         with _ending:
             if self.outcome is not None:
                 return False
+            # In this order, since the supervisor reads both without the lock.
+            self.has_returned = has_returned
             self.outcome = outcome
-        self._ended.release()
         return True
-
-    def wait(self, seconds: float) -> bool:
-        return self._ended.acquire(timeout=seconds)
 
     def crash(self, message: str, stack: str) -> None:
         """Ends the operation as a crash, or reports one if it has ended."""

@@ -47,7 +47,6 @@ class Scene:
         self.job: dict[str, Any] = started["job"]
         self.state: dict[str, Any] = {}
         self.cancelled = threading.Event()
-        self.has_returned = False
         self.exposure: Exposure | None = None
         self._half = half
         self._started = started
@@ -70,7 +69,6 @@ class Scene:
 
                 _clock.install()
                 self._timeline = Timeline(self.run, self._started["clock"], self.strike)
-                self._timeline.threads.add(self._worker.thread)
                 stack.callback(self._timeline.end)
             if self.job.get("expose"):
                 from ._exposure import Exposure
@@ -83,16 +81,16 @@ class Scene:
                 stack.enter_context(seeded(self.run, self.job["seed"]))
             yield
 
-    def run_to_end(self) -> None:
+    def run_to_end(self) -> str:
+        if self._timeline:
+            self._timeline.threads.add(self._worker.thread)
         try:
-            outcome = self._observe()
+            return self._observe()
         except _Broken as broken:
-            outcome = broken.args[0]
+            return str(broken.args[0])
         except BaseException as error:
             what = "tried to exit the process" if isinstance(error, SystemExit) else "broke off"
-            outcome = crash(f"the operation {what}: {message_of(error)}", stack_of(error))
-        self.has_returned = self.run.outcome is None
-        self.run.end(outcome)
+            return crash(f"the operation {what}: {message_of(error)}", stack_of(error))
 
     def strike(self) -> None:
         """Deals the step its blow. The loopback hears of it last, so the SDK cannot hear from there first."""

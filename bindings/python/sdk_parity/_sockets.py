@@ -17,6 +17,8 @@ from ._runs import Run, current_run, report_untraceable, running, traced_run
 
 LOOPBACK = "127.0.0.1"
 _INTERNET = (socket.AF_INET, socket.AF_INET6)
+# `sock.family` and `sock.type` look up an enum each time, and the hooks ask on every write.
+_family, _type = (vars(_socket.socket)[name].__get__ for name in ("family", "type"))
 
 # A name is "resolved" to an address of its own in the loopback range, from which `connect` reads the
 # name back. So no DNS query is made, and a client that slips past `connect` stays on this machine.
@@ -93,9 +95,9 @@ def _connect_ex(connect: Callable[..., int], sock: socket.socket, address: Any) 
 
 
 def _steer(sock: socket.socket, address: Any) -> Any:
-    if not is_active() or sock.type != socket.SOCK_STREAM or getattr(_pairing, "is_under_way", False):
+    if not is_active() or _type(sock) != socket.SOCK_STREAM or getattr(_pairing, "is_under_way", False):
         return address
-    if sock.family not in _INTERNET:
+    if _family(sock) not in _INTERNET:
         # Test runners talk to their parents through such sockets.
         if run := traced_run():
             call("escape", [run.id, f"a connection to the socket {address!r} was refused"])
@@ -107,7 +109,7 @@ def _steer(sock: socket.socket, address: Any) -> Any:
         report_untraceable(f"a connection to {host}:{port}")
     elif local_port := call("route", [run.id, host, port]):
         _openers[local_port] = run
-        return (LOOPBACK if sock.family == socket.AF_INET else f"::ffff:{LOOPBACK}", local_port)
+        return (LOOPBACK if _family(sock) == socket.AF_INET else f"::ffff:{LOOPBACK}", local_port)
     raise _refusal(f"{host}:{port}")
 
 
@@ -116,7 +118,7 @@ def _refusal(place: str) -> ConnectionRefusedError:
 
 
 def hooked_send(send: Callable[..., Any], sock: socket.socket, *args: Any, **kwargs: Any) -> Any:
-    if is_active() and sock.family in _INTERNET and sock.type == socket.SOCK_STREAM:
+    if is_active() and _family(sock) in _INTERNET and _type(sock) == socket.SOCK_STREAM:
         _credit(current_run(), sock)
     return send(sock, *args, **kwargs)
 

@@ -11,6 +11,7 @@ from . import _native
 from ._calls import call
 from ._half import Half
 from ._operation import options_of, perform
+from ._supervisor import Series
 
 Verdict = dict[str, Any]
 
@@ -25,13 +26,14 @@ def load_suite(half: Half[Any], path: str, text: str | None = None) -> dict[str,
     return dict(call("load", {"path": path, "text": text, "half": half._profile(), "file": file}))
 
 
-def judge_operation(half: Half[Any], loaded: dict[str, Any], index: int) -> Verdict:
+def judge_operation(half: Half[Any], loaded: dict[str, Any], index: int) -> Series[Verdict]:
     test = loaded["tests"][index]
     if "verdict" in test:
         return dict(test["verdict"])
     with _turn(alone=test["is_staged"]):
         started = call("start", [loaded["suite"], index, options_of(half)])
-        return dict(json.loads(perform(half, started, lambda done: _native.call("judge", done))))
+        verdict = yield from perform(half, started, lambda done: _native.call("judge", done))
+        return dict(json.loads(verdict))
 
 
 @contextlib.contextmanager

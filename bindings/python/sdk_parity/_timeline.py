@@ -19,7 +19,7 @@ _PATIENCE = 2.0
 """The longest that a thread which is blocked where no hook sees it holds back the others."""
 
 # In a form that the clock's hooks do not replace.
-_real_now, _real_sleep = functools.partial(time.monotonic), functools.partial(time.sleep)
+real_now, _real_sleep = functools.partial(time.monotonic), functools.partial(time.sleep)
 
 Waiter = tuple[int | None, Callable[[], object]]
 
@@ -42,7 +42,7 @@ class Timeline:
         self._strike = strike
         self._waiters: dict[threading.Thread, Waiter] = {}
         self._lock = _thread.allocate_lock()
-        self._stirred_at = _real_now()
+        self._stirred_at = real_now()
         # Whole, since aiohttp rounds its deadlines up.
         self._loop_start = math.ceil(self.loop_time())
         Timeline.active = self
@@ -59,12 +59,12 @@ class Timeline:
     def loop_time(cls) -> float:
         """The time of the shared event loop, which outlives operations and so must never go back."""
         own = cls.active
-        return own._loop_start + own.now_us / 1e6 if own else _real_now() + cls._loop_skew
+        return own._loop_start + own.now_us / 1e6 if own else real_now() + cls._loop_skew
 
     def end(self) -> None:
         """The waits that are left go on in real time, so that a late request is still seen."""
         with self._lock:
-            Timeline._loop_skew = self.loop_time() - _real_now()
+            Timeline._loop_skew = self.loop_time() - real_now()
             Timeline.active = None
 
     @contextlib.contextmanager
@@ -100,7 +100,7 @@ class Timeline:
                         raise self.doomed[thread]
                     if self._can_go_on(thread):
                         del self._waiters[thread]
-                        self._stirred_at = _real_now()
+                        self._stirred_at = real_now()
                         return 0
                 _real_sleep(_NAP)
         finally:
@@ -113,7 +113,7 @@ class Timeline:
     def _try_to_jump(self) -> None:
         until = min((due for due, _ in list(self._waiters.values()) if due is not None), default=None)
         patience = _PATIENCE if until is None else min(max((until - self.now_us) / 1e6, 0.1), _PATIENCE)
-        if self._is_working() and _real_now() - self._stirred_at < patience:
+        if self._is_working() and real_now() - self._stirred_at < patience:
             return
         # What the loopback has written by its first answer can be read by now, so it is seen in between.
         calm = call("jump", [self._run.id, None, None])["calm"]

@@ -13,6 +13,7 @@ from ._native import ParityError
 from ._operation import settle
 from ._plain import Unplain, text_at_once
 from ._suite import Verdict, judge_operation, load_suite
+from ._supervisor import Series, supervise
 
 if TYPE_CHECKING:
     from .fixtures import Fixtures
@@ -57,16 +58,21 @@ def verify(fixtures: str | os.PathLike[str] | Fixtures, half: Half[Any]) -> Repo
         loaded = load_suite(half, os.fspath(fixtures))
     else:
         loaded = load_suite(half, _IN_CODE, _text_of(fixtures))
+    operations = supervise(_judge_all(half, loaded))
+    settle(loaded["settle_ms"])
+    _upheld(call("close", [loaded["suite"], True]))
+    return Report(half.name, operations)
+
+
+def _judge_all(half: Half[Any], loaded: dict[str, Any]) -> Series[tuple[OperationReport, ...]]:
     operations = []
     for index, test in enumerate(loaded["tests"]):
-        verdict = _upheld(judge_operation(half, loaded, index))
+        verdict = _upheld((yield from judge_operation(half, loaded, index)))
         _upheld(call("close", [loaded["suite"], False]))
         row = next(iter(verdict["rows"]), None)
         checks = tuple(call("checks", [loaded["suite"], index, row]))
         operations.append(OperationReport(test["name"], verdict["status"], checks, row and row["reason"]))
-    settle(loaded["settle_ms"])
-    _upheld(call("close", [loaded["suite"], True]))
-    return Report(half.name, tuple(operations))
+    return tuple(operations)
 
 
 def _upheld(verdict: Verdict) -> Verdict:

@@ -14,6 +14,7 @@ from ._calls import dumps
 from ._half import Half
 from ._operation import options_of, perform, settle
 from ._runs import Aftermath
+from ._supervisor import Series, supervise
 
 _MARK = b"\x1e"
 """Sets our messages apart from whatever was printed before the pipes were taken."""
@@ -23,7 +24,7 @@ def main() -> None:
     orders, answers = _take_pipes()
     status = 1
     try:
-        _serve(_load_half(*sys.argv[1:3]), orders, answers)
+        supervise(_serve(_load_half(*sys.argv[1:3]), orders, answers))
         status = 0
     except _native.ParityError as error:
         print(error, file=sys.stderr)
@@ -72,7 +73,7 @@ def _load_half(file: str, attribute: str = "half") -> Half[Any]:
     return half
 
 
-def _serve(half: Half[Any], orders: BinaryIO, answers: BinaryIO) -> None:
+def _serve(half: Half[Any], orders: BinaryIO, answers: BinaryIO) -> Series[None]:
     def send(message: str) -> None:
         answers.write(_MARK + message.encode() + b"\n")
         answers.flush()
@@ -86,7 +87,7 @@ def _serve(half: Half[Any], orders: BinaryIO, answers: BinaryIO) -> None:
             settle(order["stop"]["settle_ms"])
             send(_native.call("bye", "null"))
             return
-        send(perform(half, order["run"], lambda done: _native.call("answer", done)))
+        send((yield from perform(half, order["run"], lambda done: _native.call("answer", done))))
 
 
 if __name__ == "__main__":

@@ -79,6 +79,7 @@ export default defineHalf({
       await client.send();
     },
     late_at_the_end: (client) => void setTimeout(() => client.send().catch(ignore), 300),
+    returns_just_too_late: () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 60),
     hangs_async: never,
     exits: () => process.exit(0),
     exits_and_hides_it: () => {

@@ -172,6 +172,7 @@ half = Half(
         "get_with_body": lambda client, _: client.send(method="GET", data=b"{}"),
         "late_queue_worker": lambda client, _: jobs.put(late_work(client)),
         "late_at_the_end": lambda client, _: threading.Timer(0.3, quietly, [client.send]).start(),
+        "returns_just_too_late": lambda *_: time.sleep(0.06),
         "sleeps": lambda *_: time.sleep(3600),
         "exits": lambda *_: os._exit(0),
         "exits_from_callback": lambda *_: start(os._exit, 0).join(),
