@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+import opcode
 import os
 import re
 import traceback
@@ -19,13 +20,23 @@ def is_halfs_own_bug(error: BaseException, half_file: str, handler: Callable[...
     # By exact type: an SDK's own error classes may derive from these.
     if not isinstance(error, _MISTAKES) or type(error).__module__ != "builtins":
         return False
-    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
-    codes = [code for code in codes if not code.co_filename.startswith(_PACKAGE)]
+    codes = [code for code in _codes_of(error) if not code.co_filename.startswith(_PACKAGE)]
     own_files = {half_file, _defining_file(handler)}
     while codes and codes[-1].co_filename not in own_files and _only_passes_on(codes[-1], error):
         codes.pop()
     # With no frame left, the handler itself could not be called.
     return not codes or codes[-1].co_filename in own_files
+
+
+def _codes_of(error: BaseException) -> list[CodeType]:
+    """Outermost first. Below a failed `import` there are only hooks, such as pact-python installs."""
+    codes, importer, entry = [], None, error.__traceback__
+    while entry:
+        codes.append(code := entry.tb_frame.f_code)
+        if isinstance(error, ImportError) and code.co_code[entry.tb_lasti] == opcode.opmap["IMPORT_NAME"]:
+            importer = len(codes)
+        entry = entry.tb_next
+    return codes[:importer]
 
 
 def _defining_file(handler: Callable[..., object]) -> str | None:

@@ -1,6 +1,7 @@
 import asyncio
 import json
 
+import import_hook  # noqa: F401
 import other_handlers
 from sdk import Sdk
 from sdk_parity import Half
