@@ -6,8 +6,6 @@ from typing import Any
 from . import _native
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
-# The native side writes one value and no space around it, which `json.loads` would search for.
-_decode = json.JSONDecoder().raw_decode
 
 
 def dumps(value: object) -> str:
@@ -16,4 +14,4 @@ def dumps(value: object) -> str:
 
 
 def call(name: str, argument: object = None) -> Any:
-    return _decode(_native.call(name, dumps(argument)))[0]
+    return json.loads(_native.call(name, dumps(argument)))
