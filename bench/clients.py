@@ -1,50 +1,59 @@
-"""The same operations through the same client, under sdk-parity and under each peer."""
+"""The same operations through the same client, under sdk-parity and under each peer.
 
+Usage: clients.py [CLIENT [TOOL…]]
+"""
+
+import statistics
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import ROOT, Command, best_in_turns, ordinary, table, write_fixtures
+from measure import REPEATS, ROOT, Command, ordinary, table, write_fixtures
+from turns import in_turns
 
-# The cost of an operation is the difference between two runs, so start-up and warm-up cancel.
-FEW, MANY = 300, 2300
+WARM_UP, MEASURED = 300, 2000
 FLOOR = ROOT / "target/bench-floor"
 NODE_22 = ROOT / ".tools/node-22/bin/node"
-FLOORS = ["floor", "floor, one connection"]
-TOOLS = {
+RESPONDERS: dict[str, Command] = {
+    "floor, new connection": [FLOOR, "close"],
+    "floor, one connection": [FLOOR, "keep-alive"],
+}
+FLOORS = [*RESPONDERS, "floor, in memory"]
+PEERS = {
     "fetch": ["undici MockAgent", "nock", "msw", "Pact JS"],
     "requests": ["responses", "pytest-httpserver", "pact-python"],
     "httpx": ["respx", "pytest-httpserver", "pact-python"],
 }
 
 
-def command(client: str, tool: str, count: int, folder: Path) -> Command:
+def entry(client: str, tool: str, folder: Path) -> tuple[Command, Command | None]:
     script: Command = [NODE_22, "fetch.mjs"] if client == "fetch" else [sys.executable, "python.py", client]
-    if tool in FLOORS:
-        return [FLOOR, "close" if tool == "floor" else "keep-alive", *script, "floor", count]
-    return [*script, tool, count, folder / f"{count}.json"]
+    responder = RESPONDERS.get(tool)
+    return [*script, "floor" if responder else tool, WARM_UP, MEASURED, folder], responder
 
 
-def rows(client: str, folder: Path) -> Iterator[list[str]]:
-    ours = None
-    tools = ["sdk-parity", *FLOORS, *TOOLS[client]]
-    costs = best_in_turns([command(client, tool, count, folder) for tool in tools for count in (FEW, MANY)])
-    for tool, few, many in zip(tools, costs[::2], costs[1::2], strict=True):
-        cpu, wall = (
-            (after - before) / (MANY - FEW) for before, after in [(few.cpu, many.cpu), (few.wall, many.wall)]
-        )
-        ours = ours or cpu
-        yield [tool, f"{cpu * 1e6:.0f}", f"{wall * 1e6:.0f}", f"{many.megabytes:.0f}", f"{cpu / ours:.2f}"]
+def rows(client: str, others: list[str], folder: Path) -> Iterator[list[str]]:
+    tools = ["sdk-parity", *others]
+    runs = [in_turns([entry(client, tool, folder) for tool in tools]) for _ in range(REPEATS)]
+    for place, tool in enumerate(tools):
+        ratios = [run[place].cpu / run[0].cpu for run in runs]
+        yield [
+            tool,
+            f"{statistics.median(run[place].cpu for run in runs) / MEASURED * 1e6:,.0f}",
+            f"{statistics.median(run[place].wall for run in runs) / MEASURED * 1e6:,.0f}",
+            f"{statistics.median(run[place].megabytes for run in runs):.0f}",
+            f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})" if place else "1",
+        ]
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        for count in (FEW, MANY):
+        for count in (WARM_UP, MEASURED):
             write_fixtures(Path(folder, f"{count}.json"), map(ordinary, range(count)))
-        for client in sys.argv[1:] or TOOLS:
+        for client in sys.argv[1:2] or PEERS:
             heads = ["tool", "CPU µs per operation", "wall µs", "peak MB", "CPU, as times ours"]
-            table(client, heads, rows(client, Path(folder)))
+            table(client, heads, rows(client, sys.argv[2:] or [*FLOORS, *PEERS[client]], Path(folder)))
 
 
 if __name__ == "__main__":

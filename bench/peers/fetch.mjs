@@ -1,14 +1,24 @@
-// Usage: node fetch.mjs TOOL COUNT FIXTURES. Each peer checks method, URL, headers, body and result.
+// Usage: node fetch.mjs TOOL WARM_UP MEASURED FOLDER, under turns.py.
+// Each peer checks method, URL, headers, body and result.
 
 import assert from "node:assert/strict";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import half, { create, HEADERS } from "./half.mjs";
+import { HEADERS, create as send } from "./half.mjs";
 
 const BASE = "http://api.test";
-const [tool, count, fixtures] = process.argv.slice(2);
+const TURN = 25;
+const [tool, warmUp, measured, folder] = process.argv.slice(2);
+let count = warmUp;
+
+const endTurn = () => process.kill(process.pid, "SIGSTOP");
+
+function create(base, item) {
+  if (count === measured && item.id % TURN === 0) endTurn();
+  return send(base, item);
+}
 
 async function each(operation) {
   for (let id = 0; id < Number(count); id += 1) {
@@ -22,11 +32,32 @@ async function each(operation) {
 const tools = {
   async "sdk-parity"() {
     const tests = [];
-    (await import("sdk-parity")).registerTests((_, body) => tests.push(body), fixtures, half);
+    const { defineHalf, registerTests } = await import("sdk-parity");
+    const half = defineHalf({ client: (config) => config.base_url, handlers: { create } });
+    registerTests((_, body) => tests.push(body), join(folder, `${count}.json`), half);
     for (const test of tests) await test();
   },
 
   floor: () => each(({ item }) => create(process.env.FLOOR_URL, item)),
+
+  // Where our short cut hooks: it reads the body, and answers in the next turn, as a connection would.
+  async "floor, in memory"() {
+    const head = ["content-type", "application/json", "content-length", "69"].map((text) =>
+      Buffer.from(text),
+    );
+    const body = Buffer.from('{"id":1000,"name":"item 1000","tags":["a","b"],"price":9.5,"ok":true}');
+    globalThis[Symbol.for("undici.globalDispatcher.1")] = {
+      dispatch: (request, handler) =>
+        setImmediate(async () => {
+          handler.onConnect(() => {});
+          for await (const _ of request.body);
+          handler.onHeaders(200, head, () => {}, "OK");
+          handler.onData(body);
+          handler.onComplete([]);
+        }),
+    };
+    await each(({ item }) => create(BASE, item));
+  },
 
   async "undici MockAgent"() {
     const { MockAgent, setGlobalDispatcher } = await import("undici");
@@ -88,5 +119,8 @@ const tools = {
   },
 };
 
-await tools[tool]();
+for (count of [warmUp, measured]) {
+  await tools[tool]();
+  endTurn();
+}
 process.exit();

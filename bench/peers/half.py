@@ -36,11 +36,7 @@ def create(library: str, base: str, item: dict[str, Any]) -> Any:
     return session(library).post(f"{base}/items/{item['id']}?dry=true", headers=HEADERS, json=item).json()
 
 
-def half_on(library: str) -> Half[str]:
-    return Half(
-        client=lambda config: config["base_url"],
-        handlers={"create": lambda base, item: create(library, base, item)},
-    )
-
-
-half = half_on("httpx")
+half: Half[str] = Half(
+    client=lambda config: config["base_url"],
+    handlers={"create": lambda base, item: create("httpx", base, item)},
+)

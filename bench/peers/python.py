@@ -1,16 +1,35 @@
-"""Usage: python.py LIBRARY TOOL COUNT FIXTURES. Each peer checks method, URL, headers, body and result."""
+"""Usage: python.py LIBRARY TOOL WARM_UP MEASURED FOLDER, under turns.py.
+
+Each peer checks method, URL, headers, body and result.
+"""
 
 import logging
 import os
+import re
+import signal
+import socket
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-from half import HEADERS, create, half_on
+from half import HEADERS
+from half import create as send
 
 BASE = "http://api.test"
 QUERY = {"dry": "true"}
-library, tool, count, *fixtures = sys.argv[1:]
+TURN = 25
+library, tool, warm_up, measured, folder = sys.argv[1:]
+count = warm_up
+
+
+def end_turn() -> None:
+    signal.raise_signal(signal.SIGSTOP)
+
+
+def create(base: str, item: dict[str, Any]) -> Any:
+    if count == measured and item["id"] % TURN == 0:
+        end_turn()
+    return send(library, base, item)
 
 
 def each() -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
@@ -20,14 +39,38 @@ def each() -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
 
 
 def sdk_parity() -> None:
-    from sdk_parity import verify
+    from sdk_parity import Half, verify
 
-    verify(fixtures[0], half_on(library))
+    verify(
+        f"{folder}/{count}.json", Half(client=lambda config: config["base_url"], handlers={"create": create})
+    )
 
 
 def floor() -> None:
     for _, item, _ in each():
-        create(library, os.environ["FLOOR_URL"], item)
+        create(os.environ["FLOOR_URL"], item)
+
+
+def floor_in_memory() -> None:
+    """The client's whole HTTP stack, on a socket that connects to nothing and has one reply to give."""
+    body = b'{"id":1000,"name":"item 1000","tags":["a","b"],"price":9.5,"ok":true}'
+    reply = b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: 69\r\n\r\n" + body
+
+    def recv_into(_: object, buffer: memoryview) -> int:
+        buffer[: len(reply)] = reply
+        return len(reply)
+
+    methods = {
+        "connect": lambda *_: None,
+        "send": lambda _, data: len(data),
+        "sendall": lambda *_: None,
+        "recv": lambda *_: reply,
+        "recv_into": recv_into,
+    }
+    for name, method in methods.items():
+        setattr(socket.socket, name, method)
+    for _, item, _ in each():
+        create("http://127.0.0.1", item)
 
 
 def responses() -> None:
@@ -37,7 +80,7 @@ def responses() -> None:
         for path, item, reply in each():
             match = [matchers.query_param_matcher(QUERY), matchers.header_matcher(HEADERS)]
             mock.post(BASE + path, json=reply, match=[*match, matchers.json_params_matcher(item)])
-            assert create(library, BASE, item) == reply
+            assert create(BASE, item) == reply
             mock.reset()
 
 
@@ -47,7 +90,7 @@ def respx() -> None:
     with mock(assert_all_called=False) as router:
         for path, item, reply in each():
             router.post(BASE + path, params=QUERY, headers=HEADERS, json=item).respond(json=reply)
-            assert create(library, BASE, item) == reply
+            assert create(BASE, item) == reply
             router.clear()
             router.reset()
 
@@ -62,7 +105,7 @@ def pytest_httpserver() -> None:
                 path, "POST", query_string=QUERY, headers=HEADERS, json=item
             )
             expected.respond_with_json(reply)
-            assert create(library, server.url_for("").rstrip("/"), item) == reply
+            assert create(server.url_for("").rstrip("/"), item) == reply
             server.check()
             server.clear()
 
@@ -76,7 +119,12 @@ def pact_python() -> None:
         request.with_headers(HEADERS).with_body(item, "application/json")
         request.will_respond_with(200).with_body(reply, "application/json")
         with pact.serve(addr="127.0.0.1") as server:
-            assert create(library, str(server.url), item) == reply
+            assert create(str(server.url), item) == reply
 
 
-globals()[tool.replace("-", "_")]()
+play = globals()[re.sub(r"\W+", "_", tool)]
+play()
+end_turn()
+count = measured
+play()
+end_turn()
