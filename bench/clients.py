@@ -21,7 +21,7 @@ RESPONDERS: dict[str, Command] = {
 }
 FLOORS = [*RESPONDERS, "floor, in memory"]
 PEERS = {
-    "fetch": ["undici MockAgent", "nock", "msw", "Pact JS"],
+    "fetch": ["floor, in memory, traced", "undici MockAgent", "nock", "msw", "Pact JS"],
     "requests": ["responses", "pytest-httpserver", "pact-python"],
     "httpx": ["respx", "pytest-httpserver", "pact-python"],
 }

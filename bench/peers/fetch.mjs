@@ -12,6 +12,7 @@ const BASE = "http://api.test";
 const TURN = 25;
 const [tool, warmUp, measured, folder] = process.argv.slice(2);
 let count = warmUp;
+let storage;
 
 const endTurn = () => process.kill(process.pid, "SIGSTOP");
 
@@ -57,6 +58,13 @@ const tools = {
         }),
     };
     await each(({ item }) => create(BASE, item));
+  },
+
+  // Telling whose request is whose takes this, and before Node 24 it slows every promise of the process.
+  async "floor, in memory, traced"() {
+    const { AsyncLocalStorage } = await import("node:async_hooks");
+    storage ??= new AsyncLocalStorage();
+    await storage.run({}, tools["floor, in memory"]);
   },
 
   async "undici MockAgent"() {

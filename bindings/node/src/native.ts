@@ -41,7 +41,7 @@ export interface Started {
   paced: boolean;
   clock: number | null;
   has_steps: boolean;
-  allows_short_cut: boolean;
+  short_cut_hosts: string[];
 }
 
 export interface Cue extends Pick<Job, "input" | "attachments"> {

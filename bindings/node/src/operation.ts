@@ -3,16 +3,17 @@
 import { messageOf, stackOf } from "./blame.js";
 import { installExitHook } from "./exits.js";
 import type { Half } from "./half.js";
-import { call, type Job, type Options, type Started } from "./native.js";
+import { call, type Options, type Started } from "./native.js";
 import { crash, type Outcome } from "./outcomes.js";
+import { poll } from "./polling.js";
 import { aftermath, running } from "./runs.js";
 import { Scene } from "./scene.js";
 import { offerShortCut } from "./short-cut.js";
-import { closeConnections, installSocketHook } from "./sockets.js";
-import { clearTimeout, monotonicNanoseconds, nextTurn, setTimeout, sleep } from "./timers.js";
+import { closeConnections, hasConnections, installSocketHook } from "./sockets.js";
+import { monotonicNanoseconds, nextTurn, sleep } from "./timers.js";
 
 const TIMEOUT: Outcome = '"interrupted":"timeout"';
-const POLL_MS = 50;
+const RUNAWAY: Outcome = '"interrupted":"runaway"';
 
 /** The connections of the last operation, on their way out. */
 let closing: Promise<unknown> | undefined;
@@ -45,10 +46,13 @@ export async function perform<Result>(
     if (running.has(scene.run)) end(crashed);
     else call("crash_late", [job.id, message, stack]);
   });
-  await closing;
+  if (closing) await closing;
   const deadline = monotonicNanoseconds() + BigInt(job.timeout_ms) * 1_000_000n;
   const isOverdue = () => monotonicNanoseconds() >= deadline;
-  const stopWatching = watch(job, isOverdue, end);
+  const stopWatching = poll(() => {
+    if (call("is_runaway", job.id)) end(RUNAWAY);
+    else if (isOverdue()) end(TIMEOUT);
+  });
   scene.play().then(
     // No timer can fire while a handler blocks, so one that returns too late is caught here.
     (outcome) => end(isOverdue() ? TIMEOUT : outcome),
@@ -59,8 +63,8 @@ export async function perform<Result>(
   const exposed = scene.leave();
   const result = finish(`{"id":${job.id},${crashed ?? outcome}${exposed}}`);
   // A request that was already handed a connection writes it by the next turn, and is seen as late.
-  closing = nextTurn().then(closeConnections);
-  await closing;
+  closing = hasConnections() ? nextTurn().then(closeConnections) : undefined;
+  if (closing) await closing;
   return result;
 }
 
@@ -70,15 +74,4 @@ export async function settle(milliseconds: number): Promise<void> {
   await sleep(milliseconds);
   while (!call("is_settled", null)) await sleep(5);
   aftermath.watchers -= 1;
-}
-
-/** Ends the operation at its time limit, or once it is a retry loop. */
-function watch(job: Job, isOverdue: () => boolean, end: (outcome: Outcome) => void): () => void {
-  const check = (): void => {
-    if (call("is_runaway", job.id)) end('"interrupted":"runaway"');
-    else if (isOverdue()) end(TIMEOUT);
-    else timer = setTimeout(check, POLL_MS);
-  };
-  let timer = setTimeout(check, Math.min(POLL_MS, job.timeout_ms + 1));
-  return () => clearTimeout(timer);
 }

@@ -29,14 +29,14 @@ class Running extends Set<Run> {
   override add(run: Run): this {
     if (this.size === 0) {
       this.#usersNoProxy = process.env.no_proxy;
-      process.env.no_proxy = "*";
+      if (this.#usersNoProxy !== "*") process.env.no_proxy = "*";
     }
     return super.add(run);
   }
 
   override delete(run: Run): boolean {
     const deleted = super.delete(run);
-    if (deleted && this.size === 0) {
+    if (deleted && this.size === 0 && this.#usersNoProxy !== "*") {
       if (this.#usersNoProxy === undefined) delete process.env.no_proxy;
       else process.env.no_proxy = this.#usersNoProxy;
     }

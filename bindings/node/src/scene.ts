@@ -21,13 +21,23 @@ class Broken {
   constructor(readonly outcome: Outcome) {}
 }
 
+interface Step {
+  readonly controller: AbortController;
+  readonly blow: Cue["blow"];
+  abandon(): void;
+}
+
+function stepWith(blow: Step["blow"], abandon: Step["abandon"]): Step {
+  return { controller: new AbortController(), blow, abandon };
+}
+
 export class Scene implements Stage {
   readonly job: Job;
   readonly state = {};
   /** A client that crashes takes its run with it, and the next gets a copy. */
   run: Run;
   #life: { client: unknown; context: Context } | undefined;
-  #step = { controller: new AbortController(), blow: null as Cue["blow"], abandon: () => {} };
+  #step: Step | undefined;
   readonly #restoreClock: (() => void) | undefined;
 
   constructor(
@@ -41,7 +51,7 @@ export class Scene implements Stage {
     this.run = {
       id: job.id,
       paced,
-      allowsShortCut: started.allows_short_cut,
+      allowsShortCut: started.short_cut_hosts.length > 0,
       crash,
       timeline: clock === null ? undefined : new Timeline(job.id, clock, () => this.strike()),
       dice: job.seed === undefined ? undefined : new Dice(job.seed),
@@ -51,6 +61,7 @@ export class Scene implements Stage {
   }
 
   get signal(): AbortSignal {
+    this.#step ??= stepWith(null, () => {});
     return this.#step.controller.signal;
   }
 
@@ -59,7 +70,7 @@ export class Scene implements Stage {
       reviveAttachments(this.job);
       const { handler, input } = this.job;
       const outcome = this.started.has_steps ? await this.#playSteps() : await this.#call(handler, input, "");
-      await this.#close();
+      if (this.half.close) await this.#close();
       return outcome;
     } catch (error) {
       if (error instanceof Broken) return error.outcome;
@@ -79,7 +90,7 @@ export class Scene implements Stage {
 
   /** Deals the step its blow. The loopback hears of it last, so that the SDK cannot hear from there first. */
   strike(): void {
-    const { controller, blow, abandon } = this.#step;
+    const { controller, blow, abandon } = this.#step ?? stepWith(null, () => {});
     const run = this.run;
     if (blow === "cancel") within(run, () => controller.abort());
     else {
@@ -114,7 +125,7 @@ export class Scene implements Stage {
     if (handler === null) return within(this.run, () => advance(cue.advance_ms)).then(() => NOTHING);
     reviveAttachments(cue);
     return new Promise((resolve, reject) => {
-      this.#step = { controller: new AbortController(), blow, abandon: () => resolve(NOTHING) };
+      this.#step = stepWith(blow, () => resolve(NOTHING));
       if (cue.strikes) this.strike();
       const closed = cue.new_client ? this.#close() : Promise.resolve();
       closed.then(() => this.#call(handler, cue.input, at)).then(resolve, reject);

@@ -15,6 +15,12 @@ interface Dispatch {
   upgrade?: string | undefined;
 }
 
+/** The headers as undici would write them, and the length of the body. */
+interface Head {
+  headers: [string, string][];
+  length: number;
+}
+
 /** What fetch wants to be told. */
 interface Handler {
   onConnect(abort: (reason: unknown) => void): void;
@@ -36,7 +42,9 @@ const GLOBAL_DISPATCHER = Symbol.for("undici.globalDispatcher.1");
 const IS_MIRRORED = /^[67]\./.test(process.versions.undici ?? "") && !process.env.PARITY_NO_SHORT_CUT;
 /** Headers that undici refuses or acts on. */
 const SPECIAL = /^(?:host|connection|keep-alive|transfer-encoding|upgrade|expect)$/i;
-const PRINTABLE = /^[ -~]*$/;
+/** Printable, with no space at either end. */
+const PLAIN_VALUE = /^(?! )[ -~]*(?<! )$/;
+const FETCHS_OWN = ["abort", "body", "onResponseStarted"];
 const LARGEST_HEAD = 8192;
 const LARGEST_BODY = 1 << 18;
 /** As much as one read of a socket gives. */
@@ -55,9 +63,9 @@ export function offerShortCut(): void {
     const run = tracedRun();
     const bySocket = (changed: Dispatch) => inherited.dispatch.call(this, changed, handler);
     const isOpen = this === agent && !agent.closed && !agent.destroyed;
-    if (!run?.allowsShortCut || !isOpen || !isFetchs(handler) || !isOrdinary(request) || isOverheard())
-      return bySocket(request);
-    exchange(run, request, handler, bySocket).catch((error) => handler.onError(error));
+    const head = run?.allowsShortCut && isOpen && isFetchs(handler) && !isOverheard() && headOf(request);
+    if (!head) return bySocket(request);
+    exchange(run, request, head, handler, bySocket).catch((error) => handler.onError(error));
     return true;
   };
 }
@@ -74,21 +82,30 @@ function isNodesOwn(agent: Dispatcher): boolean {
 }
 
 function isFetchs(handler: Handler): boolean {
-  return ["abort", "body", "onResponseStarted"].every((name) => Object.hasOwn(handler, name));
+  return FETCHS_OWN.every((name) => Object.hasOwn(handler, name));
 }
 
-function isOrdinary({ method, path, headers, body, upgrade }: Dispatch): boolean {
-  const length = statedLength(headers);
-  const isFramedPlainly = /^P(?:OST|UT|ATCH)$/.test(method)
-    ? isMeasuredByFetch(headers) && Number(length) <= LARGEST_BODY
-    : /^(?:GET|DELETE)$/.test(method) && length === undefined && !body;
+/** None for a request that is not ordinary. undici writes `host` and `connection` first, and the length last. */
+function headOf({ origin, method, path, headers: own, body, upgrade }: Dispatch): Head | undefined {
+  const headers: Head["headers"] = [
+    ["host", origin.slice(origin.indexOf("//") + 2)],
+    ["connection", "keep-alive"],
+  ];
+  let length: string | undefined;
   let size = path.length;
-  for (const [name, value] of Object.entries(headers)) {
-    if (SPECIAL.test(name) || typeof value !== "string" || !PRINTABLE.test(value) || value !== value.trim())
-      return false;
+  for (const name of Object.keys(own)) {
+    const value = own[name];
+    if (SPECIAL.test(name) || typeof value !== "string" || !PLAIN_VALUE.test(value)) return undefined;
+    if (name.toLowerCase() === "content-length") length ??= value;
+    else headers.push([name, value]);
     size += name.length + value.length;
   }
-  return isFramedPlainly && !upgrade && size < LARGEST_HEAD && /^\/[!-~]*$/.test(path);
+  if (length !== undefined) headers.push(["content-length", length]);
+  const isFramedPlainly = /^P(?:OST|UT|ATCH)$/.test(method)
+    ? isMeasuredByFetch(own) && Number(length) <= LARGEST_BODY
+    : /^(?:GET|DELETE)$/.test(method) && length === undefined && !body;
+  const isOrdinary = isFramedPlainly && !upgrade && size < LARGEST_HEAD && /^\/[!-~]*$/.test(path);
+  return isOrdinary ? { headers, length: Number(length ?? 0) } : undefined;
 }
 
 /**
@@ -101,13 +118,10 @@ function isMeasuredByFetch(headers: Dispatch["headers"]): boolean {
   return headers["accept-language"] === "*" && next === "content-length";
 }
 
-function statedLength(headers: Dispatch["headers"]): string | undefined {
-  return Object.entries(headers).find(([name]) => name.toLowerCase() === "content-length")?.[1];
-}
-
 async function exchange(
   run: Run,
   request: Dispatch,
+  { headers, length }: Head,
   handler: Handler,
   bySocket: (request: Dispatch) => void,
 ) {
@@ -120,16 +134,17 @@ async function exchange(
     handler.onError(reason);
   });
   if (isOver) return;
-  const length = statedLength(request.headers);
-  const { read, rest } = await readUpTo(request.body, Number(length ?? 0));
+  const chunks = request.body?.[Symbol.asyncIterator]();
+  const read = chunks ? await readUpTo(chunks, length) : [];
   if (isOver) return;
   const body = Buffer.concat(read);
+  const { origin, method, path: target } = request;
   const reply =
-    body.length === Number(length ?? 0) &&
-    call("exchange", [run.id, { ...asWritten(request, length), body: body.toString("base64") }]);
+    body.length === length &&
+    call("exchange", [run.id, { origin, method, target, headers, body: body.toString("base64") }]);
   if (!reply) {
     isOver = true;
-    return bySocket({ ...request, body: request.body && rest });
+    return bySocket({ ...request, body: chunks ? again(read, chunks) : null });
   }
   handler.onResponseStarted();
   const head = reply.headers.flat().map((text) => Buffer.from(text, "latin1"));
@@ -143,30 +158,19 @@ async function exchange(
   isOver = true;
 }
 
-/** Reads to the end of a body, or until it is longer than stated. `rest` gives all of it again. */
-async function readUpTo(body: Dispatch["body"], length: number) {
-  const chunks = body?.[Symbol.asyncIterator]();
+/** Reads to the end of a body, or until it is longer than stated. */
+async function readUpTo(chunks: AsyncIterator<Uint8Array>, length: number): Promise<Uint8Array[]> {
   const read: Uint8Array[] = [];
-  for (let size = 0; chunks && size <= length; ) {
+  for (let size = 0; size <= length; ) {
     const { done, value } = await chunks.next();
     if (done) break;
     read.push(value);
     size += value.length;
   }
-  async function* again(): AsyncGenerator<Uint8Array> {
-    yield* read;
-    if (chunks) yield* { [Symbol.asyncIterator]: () => chunks };
-  }
-  return { read, rest: again() };
+  return read;
 }
 
-/** undici writes `host` and `connection` first, and the length last. */
-function asWritten({ origin, method, path, headers }: Dispatch, length: string | undefined) {
-  const own = Object.entries(headers).filter(([name]) => name.toLowerCase() !== "content-length");
-  const first = [
-    ["host", origin.slice(origin.indexOf("//") + 2)],
-    ["connection", "keep-alive"],
-  ];
-  const last = length === undefined ? [] : [["content-length", length]];
-  return { origin, method, target: path, headers: [...first, ...own, ...last] };
+async function* again(read: Uint8Array[], rest: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield* read;
+  yield* { [Symbol.asyncIterator]: () => rest };
 }

@@ -57,6 +57,10 @@ export function installSocketHook(): void {
   followUndici();
 }
 
+export function hasConnections(): boolean {
+  return steered.size > 0;
+}
+
 /**
  * Closes answered connections once no operation runs, so that no pool carries one into the next.
  * The others may still send a late request, which must be seen, but they keep no process alive.

@@ -11,6 +11,8 @@ interface Claim {
 
 type Announcement = { request: object; socket: object };
 
+const BEFORE_WRITING = ["undici:request:create", "undici:client:sendHeaders"].map((name) => channel(name));
+
 /** By request, and by the socket that is sending it. */
 const claims = new WeakMap<object, Claim | undefined>();
 
@@ -24,8 +26,7 @@ export function followUndici(): void {
 
 /** Whether another listener, such as a tracer, could add to a request. */
 export function isOverheard(): boolean {
-  const listeners = (name: string) => Reflect.get(channel(`undici:${name}`), "_subscribers")?.length;
-  return listeners("request:create") !== 1 || listeners("client:sendHeaders") !== 1;
+  return BEFORE_WRITING.some((each) => Reflect.get(each, "_subscribers")?.length !== 1);
 }
 
 export function claimOn(socket: object): Claim | undefined {

@@ -6,6 +6,8 @@ from typing import Any
 from . import _native
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+# The native side writes one value and no space around it, which `json.loads` would search for.
+_decode = json.JSONDecoder().raw_decode
 
 
 def dumps(value: object) -> str:
@@ -13,5 +15,13 @@ def dumps(value: object) -> str:
     return _encode(value).encode(errors="replace").decode()
 
 
+def loads(answer: str) -> Any:
+    return _decode(answer)[0]
+
+
 def call(name: str, argument: object = None) -> Any:
-    return json.loads(_native.call(name, dumps(argument)))
+    return call_with_text(name, dumps(argument))
+
+
+def call_with_text(name: str, argument: str) -> Any:
+    return loads(_native.call(name, argument))

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import datetime
-import json
 import threading
 import time
 from collections.abc import Callable, Coroutine
 from typing import Any, Protocol
 
-from . import _native
 from ._attachments import revive_attachments
-from ._calls import call, dumps
+from ._calls import call, call_with_text, dumps
 from ._plain import Unplain, text_at_once
 from ._runs import Run
 
@@ -30,7 +28,9 @@ class Stage(Protocol):
     run: Run
     job: dict[str, Any]
     state: dict[str, Any]
-    cancelled: threading.Event
+
+    @property
+    def cancelled(self) -> threading.Event: ...
 
     def strike(self) -> None: ...
 
@@ -96,7 +96,7 @@ class Context:
             why = f"the fake `{name}` got {unplain.found} at {unplain.path}, which has no JSON form"
             run.crash(why, "")
             raise FakeError(why) from None
-        played = json.loads(_native.call("call_fake", f"[{run.id},{dumps(name)},{text}]"))
+        played = call_with_text("call_fake", f"[{run.id},{dumps(name)},{text}]")
         if played["throws"] is not None:
             raise FakeError(played["throws"])
         revive_attachments(played)

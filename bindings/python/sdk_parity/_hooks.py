@@ -8,7 +8,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import NoReturn
 
-from . import _sockets, _threads, _tls
+from . import _sockets, _threads, _tls, _trust
 from ._patching import hook_into
 from ._runs import traced_run
 
@@ -23,6 +23,7 @@ def install() -> None:
             _installed_in = os.getpid()
             _sockets.install()
             _tls.install()
+            _trust.install()
             _threads.install()
             _hook_exit()
 

@@ -18,6 +18,7 @@ _NESTING = 250
 """Leaves room under the native limit for the message around the value."""
 _STREAM_ITEMS = 1_000_000
 _ORDINARY_NESTING = 32
+_ORDINARY_KEYS = frozenset([str])
 _ORDINARY_SCALARS = frozenset([str, int, float, bool, type(None)])
 
 _encode = JSONEncoder(ensure_ascii=False, check_circular=False, allow_nan=False, separators=(",", ":")).encode
@@ -174,11 +175,13 @@ def _ordinary_text(value: object) -> str | None:
 
 def _is_ordinary(value: Any, depth: int) -> bool:
     kind = type(value)
-    if kind is dict and depth and all(type(key) is str for key in value):
+    if kind is dict and depth and _ORDINARY_KEYS.issuperset(map(type, value)):
         value = value.values()
     elif kind is not list or not depth:
         return kind in _ORDINARY_SCALARS
-    return all(type(item) in _ORDINARY_SCALARS or _is_ordinary(item, depth - 1) for item in value)
+    return _ORDINARY_SCALARS.issuperset(map(type, value)) or all(
+        _is_ordinary(item, depth - 1) for item in value if type(item) not in _ORDINARY_SCALARS
+    )
 
 
 def members(value: Any, steps: Iterable[str | int] = ()) -> list[tuple[str, object]] | None:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextvars
+import os
 import threading
+from collections.abc import Sequence
 
 from ._calls import call, dumps
 
@@ -11,8 +13,11 @@ from ._calls import call, dumps
 class Run:
     """One run of one operation."""
 
-    def __init__(self, id: int) -> None:
+    def __init__(self, id: int, short_cut_hosts: Sequence[str]) -> None:
         self.id = id
+        self.process = os.getpid()
+        self.short_cut_hosts = short_cut_hosts
+        """Emptied once it has used a real connection, which a request in memory could overtake."""
         self.outcome: str | None = None
         """The members of its `done` message that say how it ended, as JSON text."""
         self.has_returned = False
@@ -52,14 +57,18 @@ def crash(message: str, stack: str) -> str:
 
 def traced_run() -> Run | None:
     """The run that this task or thread works for, whether or not it has ended."""
-    run: Run | None = context.get(getattr(threading.current_thread(), "_sdk_parity_run", None))
-    return run
+    try:
+        return context.get()
+    except LookupError:
+        return getattr(threading.current_thread(), "_sdk_parity_run", None)
 
 
 def current_run() -> Run | None:
     """The traced run, or else the only one that it can be. None outside operations, or among several."""
+    if traced := traced_run():
+        return traced
     candidates = running[:2] or ([Aftermath.last] if Aftermath.last and Aftermath.is_watched else [])
-    return traced_run() or (candidates[0] if len(candidates) == 1 else None)
+    return candidates[0] if len(candidates) == 1 else None
 
 
 def report_untraceable(what: str) -> None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import inspect
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from types import FunctionType
-from typing import TYPE_CHECKING, Any
+from types import FunctionType, GeneratorType
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from . import _native
 from ._attachments import revive_attachments
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from ._exposure import Exposure
 
 _NOTHING = '"result":null'
+_AS_IT_IS = contextlib.nullcontext()
 _HANG_UP_MS = 1000
 """How long a cancelled task has to hang up, before its reply goes on."""
 
@@ -46,7 +48,6 @@ class Scene:
         self.run = run
         self.job: dict[str, Any] = started["job"]
         self.state: dict[str, Any] = {}
-        self.cancelled = threading.Event()
         self.exposure: Exposure | None = None
         self._half = half
         self._started = started
@@ -60,8 +61,17 @@ class Scene:
         """What a cancellation of the step under way cancels."""
         self._older_tasks = loop_tasks() if started["has_steps"] else set()
 
+    @functools.cached_property
+    def cancelled(self) -> threading.Event:
+        """Each step replaces it. Few other operations ask for one."""
+        return threading.Event()
+
+    def staged(self) -> contextlib.AbstractContextManager[object]:
+        is_plain = self._started["clock"] is None and not self.job.get("expose") and "seed" not in self.job
+        return _AS_IT_IS if is_plain else self._staged()
+
     @contextlib.contextmanager
-    def staged(self) -> Iterator[None]:
+    def _staged(self) -> Iterator[None]:
         """Sets up the clock, the seed and the collection of logs, each loaded only if it is needed."""
         with contextlib.ExitStack() as stack:
             if self._started["clock"] is not None:
@@ -185,7 +195,8 @@ class Scene:
         try:
             while self._clients:
                 client = self._clients.pop()
-                await self._resolved(self._half.close(client) if self._half.close else None)
+                if self._half.close:
+                    await self._resolved(self._half.close(client))
         except Exception as error:
             raise _Broken(_crash_in("the half's `close` function", error)) from None
 
@@ -225,7 +236,7 @@ class Scene:
         async def awaited(pending: Awaitable[object]) -> str:
             return await Writer(items).write(await pending).finish()
 
-        if inspect.isawaitable(value):
+        if _is_awaitable(value):
             return str(await self._on_loop(self._interruptible(awaited(value))))
         writer = Writer(items).write(value)
         return await self._on_loop(self._interruptible(writer.finish())) if writer.gaps else writer.text()
@@ -255,13 +266,22 @@ class Scene:
         async def awaited(pending: Awaitable[object]) -> object:
             return await pending
 
-        return await self._on_loop(awaited(value)) if inspect.isawaitable(value) else value
+        return await self._on_loop(awaited(value)) if _is_awaitable(value) else value
 
     async def _on_loop(self, coroutine: Coroutine[Any, Any, Any]) -> Any:
         return await coroutine if is_on_loop() else self._worker.wait_for(coroutine)
 
 
+def _is_awaitable(value: object) -> TypeGuard[Awaitable[object]]:
+    """`inspect` is slow to say no."""
+    return (type(value) is GeneratorType or hasattr(value.__class__, "__await__")) and inspect.isawaitable(
+        value
+    )
+
+
 def _is_async(function: object) -> bool:
+    if type(function) is FunctionType and not vars(function):
+        return bool(function.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR))
     return inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
 
 

@@ -6,11 +6,13 @@ import errno
 import functools
 import os
 import socket
+import sys
 import threading
 import weakref
 from collections.abc import Callable
 from typing import Any
 
+from . import _short_cut
 from ._calls import call
 from ._patching import hook_into
 from ._runs import Run, current_run, report_untraceable, running, traced_run
@@ -62,10 +64,15 @@ def _stand_in(host: str | bytes) -> str:
 def _getaddrinfo(
     resolve: Callable[..., Any], host: Any, port: Any, family: int = 0, *rest: Any, **named: Any
 ) -> Any:
-    is_for_listening = len(rest) > 2 and rest[2] & socket.AI_PASSIVE
+    is_for_listening = len(rest) > 2 and rest[2] & _socket.AI_PASSIVE
     if not host or host == LOOPBACK or is_for_listening or not is_active():
         return resolve(host, port, family, *rest, **named)
-    return resolve(_stand_in(host), port, socket.AF_INET, *rest[:2])
+    return list(_stand_in_for(resolve, host, port, *rest[:2]))
+
+
+@functools.lru_cache(typed=True)
+def _stand_in_for(resolve: Callable[..., Any], host: Any, port: Any, *kind: int) -> Any:
+    return resolve(_stand_in(host), port, socket.AF_INET, *kind)
 
 
 def _gethostbyname(resolve: Callable[[str], str], host: str) -> str:
@@ -84,7 +91,12 @@ def _socketpair(make: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
 
 
 def _connect(connect: Callable[..., None], sock: socket.socket, address: Any) -> None:
-    connect(sock, _steer(sock, address))
+    # `socket` and urllib3 each have a function of this name. Its socket is new, so nothing can bypass it yet.
+    run = current_run() if sys._getframe(2).f_code.co_name == "create_connection" else None
+    if not (
+        run and run.short_cut_hosts and _is_tcp(sock) and _short_cut.defer(sock, run, *_dialled(address))
+    ):
+        connect(sock, _steer(sock, address))
 
 
 def _connect_ex(connect: Callable[..., int], sock: socket.socket, address: Any) -> int:
@@ -103,14 +115,24 @@ def _steer(sock: socket.socket, address: Any) -> Any:
             call("escape", [run.id, f"a connection to the socket {address!r} was refused"])
             raise _refusal(repr(address))
         return address
-    name = os.fsdecode(address[0])
-    host, port = _hosts.get(name, name or "localhost"), address[1]
+    host, port = _dialled(address)
+    _short_cut.flush()
     if not (run := current_run()):
         report_untraceable(f"a connection to {host}:{port}")
-    elif local_port := call("route", [run.id, host, port]):
-        _openers[local_port] = run
+    # A forked child has only a copy of the loopback, which nobody judges.
+    elif run.process == os.getpid() and (local_port := call("route", [run.id, host, port])):
+        _openers[local_port], run.short_cut_hosts = run, ()
         return (LOOPBACK if _family(sock) == socket.AF_INET else f"::ffff:{LOOPBACK}", local_port)
     raise _refusal(f"{host}:{port}")
+
+
+def _dialled(address: Any) -> tuple[str, int]:
+    name = os.fsdecode(address[0])
+    return _hosts.get(name, name or "localhost"), address[1]
+
+
+def _is_tcp(sock: socket.socket) -> bool:
+    return _family(sock) in _INTERNET and _type(sock) == socket.SOCK_STREAM
 
 
 def _refusal(place: str) -> ConnectionRefusedError:
@@ -118,7 +140,8 @@ def _refusal(place: str) -> ConnectionRefusedError:
 
 
 def hooked_send(send: Callable[..., Any], sock: socket.socket, *args: Any, **kwargs: Any) -> Any:
-    if is_active() and _family(sock) in _INTERNET and _type(sock) == socket.SOCK_STREAM:
+    if is_active() and _is_tcp(sock):
+        _short_cut.flush()
         _credit(current_run(), sock)
     return send(sock, *args, **kwargs)
 
@@ -142,4 +165,5 @@ def _credit(run: Run | None, sock: socket.socket) -> None:
         link = (port, sock.getsockname()[1])
         if opener is not run or link in _adopted:
             _adopted.add(link)
+            run.short_cut_hosts = ()
             call("adopt", [run.id, *link])

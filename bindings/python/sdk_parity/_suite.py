@@ -1,21 +1,18 @@
 """Fixtures and a half, judged in this process."""
 
-import contextlib
-import json
 import os
 import threading
-from collections.abc import Iterator
 from typing import Any
 
-from . import _native
-from ._calls import call
+from ._calls import call, call_with_text, loads
 from ._half import Half
 from ._operation import options_of, perform
 from ._supervisor import Series
 
 Verdict = dict[str, Any]
 
-_turns = threading.Condition()
+_lock = threading.Lock()
+_turns = threading.Condition(_lock)
 _under_way: list[bool] = []
 """For each operation that is running, whether it must be alone."""
 
@@ -30,24 +27,27 @@ def judge_operation(half: Half[Any], loaded: dict[str, Any], index: int) -> Seri
     test = loaded["tests"][index]
     if "verdict" in test:
         return dict(test["verdict"])
-    with _turn(alone=test["is_staged"]):
-        started = call("start", [loaded["suite"], index, options_of(half)])
-        verdict = yield from perform(half, started, lambda done: _native.call("judge", done))
-        return dict(json.loads(verdict))
-
-
-@contextlib.contextmanager
-def _turn(alone: bool) -> Iterator[None]:
-    """Threads share one event loop, one `random` and one stdout, so a clock, a seed or secrets need all."""
-    with _turns:
-        _turns.wait_for(lambda: not (_under_way if alone else any(_under_way)))
-        _under_way.append(alone)
+    _take_turn(alone := test["is_staged"])
     try:
-        yield
+        started = call_with_text("start", f"[{loaded['suite']},{index},{options_of(half)}]")
+        verdict: Verdict = loads((yield from perform(half, started, "judge")))
+        return verdict
     finally:
-        with _turns:
-            _under_way.remove(alone)
-            _turns.notify_all()
+        _end_turn(alone)
+
+
+def _take_turn(alone: bool) -> None:
+    """Threads share one event loop, one `random` and one stdout, so a clock, a seed or secrets need all."""
+    with _lock:
+        while _under_way if alone else any(_under_way):
+            _turns.wait()
+        _under_way.append(alone)
+
+
+def _end_turn(alone: bool) -> None:
+    with _lock:
+        _under_way.remove(alone)
+        _turns.notify_all()
 
 
 def _half_argument(half: Half[Any]) -> str | None:

@@ -12,8 +12,10 @@ import queue
 from collections.abc import Callable, Generator
 from typing import Any, Generic, TypeVar, cast
 
+from . import _hooks
 from ._calls import call
 from ._executor import Worker
+from ._proxy import no_proxy
 from ._runs import Run, context, crash
 from ._timeline import real_now
 
@@ -32,7 +34,9 @@ INTERRUPTED = crash("the operation was interrupted", "")
 
 def supervise(series: Series[Value]) -> Value:
     """Gives what the series returns, or raises what it raises."""
-    return _Supervisor(series).watch()
+    _hooks.install()
+    with no_proxy:
+        return _Supervisor(series).watch()
 
 
 class _Supervisor(Generic[Value]):

@@ -8,6 +8,7 @@ import ssl
 from collections.abc import Callable
 from typing import Any
 
+from . import _short_cut
 from ._patching import hook_into
 from ._sockets import hooked_send, is_active
 
@@ -49,4 +50,5 @@ def _wrap(side_at: int, wrap: Callable[..., Any], context: ssl.SSLContext, *args
         return wrap(context, *args, **kwargs)
     # A session belongs to the context that made it.
     kwargs.pop("session", None)
-    return wrap(_loopback_context(), *args, **kwargs)
+    carrier = args[0] if args else kwargs.get("sock")
+    return _short_cut.secure(carrier, lambda: wrap(_loopback_context(), *args, **kwargs))

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ._calls import call
+from ._calls import call, call_with_text, dumps
 from ._half import Half
 from ._native import ParityError
 from ._operation import settle
@@ -58,21 +58,24 @@ def verify(fixtures: str | os.PathLike[str] | Fixtures, half: Half[Any]) -> Repo
         loaded = load_suite(half, os.fspath(fixtures))
     else:
         loaded = load_suite(half, _IN_CODE, _text_of(fixtures))
-    operations = supervise(_judge_all(half, loaded))
+    verdicts = supervise(_judge_all(half, loaded))
     settle(loaded["settle_ms"])
     _upheld(call("close", [loaded["suite"], True]))
-    return Report(half.name, operations)
+    return Report(half.name, tuple(_report_of(loaded, *each) for each in enumerate(verdicts)))
 
 
-def _judge_all(half: Half[Any], loaded: dict[str, Any]) -> Series[tuple[OperationReport, ...]]:
-    operations = []
-    for index, test in enumerate(loaded["tests"]):
-        verdict = _upheld((yield from judge_operation(half, loaded, index)))
-        _upheld(call("close", [loaded["suite"], False]))
-        row = next(iter(verdict["rows"]), None)
-        checks = tuple(call("checks", [loaded["suite"], index, row]))
-        operations.append(OperationReport(test["name"], verdict["status"], checks, row and row["reason"]))
-    return tuple(operations)
+def _judge_all(half: Half[Any], loaded: dict[str, Any]) -> Series[list[Verdict]]:
+    verdicts, so_far = [], dumps([loaded["suite"], False])
+    for index in range(len(loaded["tests"])):
+        verdicts.append(_upheld((yield from judge_operation(half, loaded, index))))
+        _upheld(call_with_text("close", so_far))
+    return verdicts
+
+
+def _report_of(loaded: dict[str, Any], index: int, verdict: Verdict) -> OperationReport:
+    row = next(iter(verdict["rows"]), None)
+    checks = tuple(call("checks", [loaded["suite"], index, row]))
+    return OperationReport(loaded["tests"][index]["name"], verdict["status"], checks, row and row["reason"])
 
 
 def _upheld(verdict: Verdict) -> Verdict:

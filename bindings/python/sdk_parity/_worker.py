@@ -3,14 +3,13 @@
 import atexit
 import contextlib
 import importlib.util
-import json
 import os
 import sys
 from typing import Any, BinaryIO
 
 from . import _native
 from ._blame import stack_of
-from ._calls import dumps
+from ._calls import call_with_text, dumps
 from ._half import Half
 from ._operation import options_of, perform, settle
 from ._runs import Aftermath
@@ -78,16 +77,16 @@ def _serve(half: Half[Any], orders: BinaryIO, answers: BinaryIO) -> Series[None]
         answers.write(_MARK + message.encode() + b"\n")
         answers.flush()
 
-    options = dumps(options_of(half))
+    options = options_of(half)
     Aftermath.is_watched = True
     send(_native.call("hello", dumps(half._profile())))
     for line in orders:
-        order = json.loads(_native.call("receive", f"[{line.decode()},{options}]"))
+        order = call_with_text("receive", f"[{line.decode()},{options}]")
         if "stop" in order:
             settle(order["stop"]["settle_ms"])
             send(_native.call("bye", "null"))
             return
-        send((yield from perform(half, order["run"], lambda done: _native.call("answer", done))))
+        send((yield from perform(half, order["run"], "answer")))
 
 
 if __name__ == "__main__":

@@ -18,6 +18,8 @@ pub struct Script {
     pub ignore: Ignore,
     /// Where virtual time starts, for a half that has it.
     pub clock: Option<u64>,
+    /// Whether a wire says when its request must come.
+    pub is_timed: bool,
     pub steps: Vec<Step>,
     pub fakes: Map<Vec<Turn>>,
 }
@@ -83,6 +85,10 @@ impl Script {
             exchanges: exchanges.iter().map(scripted).collect(),
             ignore: if needs_wires { Ignore::clone(&operation.ignore) } else { Ignore::default() },
             clock: operation.setting.clock,
+            is_timed: exchanges
+                .iter()
+                .flat_map(|exchange| &exchange.wire)
+                .any(|wire| wire.after_ms.is_some()),
             steps,
             fakes: operation.setting.fakes.clone(),
         }
@@ -141,6 +147,13 @@ impl Player {
     /// Whether so many requests came beyond the script that the operation should be stopped.
     pub fn is_runaway(&self) -> bool {
         self.extra > EXTRA_REQUESTS
+    }
+
+    /// The reply that the next request will get, unless that depends on the request.
+    pub fn next_reply(&self) -> Option<Response> {
+        let exchange = self.script.exchanges[..self.end].get(self.next)?;
+        let is_settled = self.script.exchanges.iter().all(|exchange| exchange.wire.is_none());
+        render(&exchange.reply, &self.captures).filter(|_| is_settled)
     }
 
     /// Chooses the reply to a request, and notes in the request which exchange that was.

@@ -3,6 +3,7 @@
 use crate::json::{Json, Map, Object};
 use percent_encoding::percent_decode;
 use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
 use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,19 +69,41 @@ pub fn segments(path: &str) -> Vec<Json> {
         .collect()
 }
 
+/// A name and a value, each copied only if decoding has changed it.
+pub(crate) type Pair<'a> = (Cow<'a, str>, Cow<'a, [u8]>);
+
 /// The pairs of a query or form in order, decoded once, with `+` as a space.
 pub fn pairs(encoded: &[u8]) -> Vec<(String, Json)> {
-    let decode = |piece: &[u8]| -> Vec<u8> {
-        let spaced: Vec<u8> = piece.iter().map(|byte| if *byte == b'+' { b' ' } else { *byte }).collect();
-        percent_decode(&spaced).collect()
-    };
-    let pair = |piece: &[u8]| {
-        let mut sides = piece.splitn(2, |byte| *byte == b'=').map(decode);
-        let name = String::from_utf8(sides.next().unwrap_or_default())
-            .unwrap_or_else(|error| format!("{} (not UTF-8)", error.as_bytes().escape_ascii()));
-        (name, Json::from_bytes(&sides.next().unwrap_or_default()))
+    as_values(decoded_pairs(encoded))
+}
+
+pub(crate) fn as_values(pairs: Vec<Pair>) -> Vec<(String, Json)> {
+    pairs.into_iter().map(|(name, value)| (name.into_owned(), Json::from_bytes(&value))).collect()
+}
+
+pub(crate) fn decoded_pairs(encoded: &[u8]) -> Vec<Pair<'_>> {
+    let pair = |piece| {
+        let mut sides = <[u8]>::splitn(piece, 2, |byte| *byte == b'=').map(decoded);
+        (as_name(sides.next().unwrap_or_default()), sides.next().unwrap_or_default())
     };
     encoded.split(|byte| *byte == b'&').filter(|piece| !piece.is_empty()).map(pair).collect()
+}
+
+fn decoded(piece: &[u8]) -> Cow<'_, [u8]> {
+    if !piece.contains(&b'+') {
+        return percent_decode(piece).into();
+    }
+    let spaced: Vec<u8> = piece.iter().map(|byte| if *byte == b'+' { b' ' } else { *byte }).collect();
+    percent_decode(&spaced).collect()
+}
+
+fn as_name(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {
+    match bytes {
+        Cow::Borrowed(bytes) if let Ok(name) = str::from_utf8(bytes) => name.into(),
+        _ => String::from_utf8(bytes.into_owned())
+            .unwrap_or_else(|error| format!("{} (not UTF-8)", error.as_bytes().escape_ascii()))
+            .into(),
+    }
 }
 
 /// Pairs by name: one value as itself, and repeated ones, or those that `wants_list` picks, as a list.

@@ -14,15 +14,15 @@ pub fn diff(fixtures: &Fixtures, selected: &[usize], halves: &mut dyn Halves) ->
     let all = survey(fixtures, selected, halves);
     let mut findings = Findings::new(fixtures, halves.halves());
     for surveyed in &all {
-        add(&mut findings, fixtures, halves.halves(), surveyed);
+        add(&mut findings, halves.halves(), surveyed);
     }
     findings
 }
 
 /// Adds all that one operation shows.
-pub(crate) fn add(findings: &mut Findings, fixtures: &Fixtures, halves: &[Half], surveyed: &Surveyed) {
+pub(crate) fn add(findings: &mut Findings, halves: &[Half], surveyed: &Surveyed) {
     let (operation, views) = (surveyed.operation, &surveyed.views());
-    let reporter = Reporter { fixtures, halves, operation, views };
+    let reporter = Reporter { halves, operation, views };
     match reporter.failure() {
         Some((finding, true)) => findings.violations.push(finding),
         Some((finding, false)) => findings.divergences.push(finding),

@@ -155,7 +155,6 @@ impl Findings {
 
 /// Makes the findings of one operation, with its credentials masked.
 pub(crate) struct Reporter<'a> {
-    pub fixtures: &'a Fixtures,
     pub halves: &'a [Half],
     pub operation: &'a Operation,
     pub views: &'a [Viewed<'a>],
@@ -208,7 +207,7 @@ impl Reporter<'_> {
         Finding {
             operation: self.operation.name.clone(),
             input,
-            line: self.fixtures.line_in(self.operation, "/name"),
+            line: self.operation.line,
             ..Finding::about(difference, &labels, &mask, message)
         }
     }

@@ -24,7 +24,7 @@ use std::time::Duration;
 use tokio::runtime::{Builder, Handle};
 
 /// Waits until the background thread has dealt with what its sockets hold now, and tells whether it has.
-fn catch_up() -> bool {
+pub fn catch_up() -> bool {
     /// Each turn polls the sockets once: to accept, to peek, to read a head, a body, and a hang-up.
     const TURNS: usize = 8;
     const PATIENCE: Duration = Duration::from_secs(2);

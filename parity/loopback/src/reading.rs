@@ -4,6 +4,9 @@ use crate::connection::Stream;
 use sdk_parity_core::bytes::latin1;
 use sdk_parity_core::limits::{BODY_BYTES, HEAD_BYTES, HEADERS, mebibytes};
 use sdk_parity_core::observation::Request;
+use std::mem::MaybeUninit;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 use tokio::io::AsyncReadExt;
 
 const READ_SIZE: usize = 16 * 1024;
@@ -18,6 +21,20 @@ pub(crate) struct Inbox {
 pub(crate) enum Unread {
     Closed,
     Refused(String),
+}
+
+/// The request that these bytes are, if they are one whole readable request and nothing else.
+pub(crate) fn sole_request(bytes: &[u8]) -> Option<Request> {
+    let (mut inbox, mut ended) = (Inbox { buffer: bytes.to_vec(), used: 0 }, tokio::io::empty());
+    let read = async {
+        let mut request = inbox.head(&mut ended).await.filter(|head| head.unreadable.is_none())?;
+        inbox.body(&mut ended, &mut request).await.ok()?;
+        inbox.pending().is_empty().then_some(request)
+    };
+    match pin!(read).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(request) => request,
+        Poll::Pending => None,
+    }
 }
 
 impl Inbox {
@@ -177,9 +194,11 @@ fn parse_head(bytes: &[u8]) -> Result<Option<(Request, usize)>, httparse::Error>
     if bytes.is_empty() {
         return Ok(None);
     }
-    let mut slots = [httparse::EMPTY_HEADER; HEADERS];
-    let mut head = httparse::Request::new(&mut slots);
-    let httparse::Status::Complete(length) = head.parse(bytes)? else { return Ok(None) };
+    let mut slots = [const { MaybeUninit::uninit() }; HEADERS];
+    let mut head = httparse::Request::new(&mut []);
+    let httparse::Status::Complete(length) = head.parse_with_uninit_headers(bytes, &mut slots)? else {
+        return Ok(None);
+    };
     let request = Request {
         method: head.method.unwrap_or_default().to_owned(),
         target: head.path.unwrap_or_default().to_owned(),

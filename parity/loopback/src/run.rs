@@ -44,7 +44,8 @@ pub struct Run {
     pub id: u64,
     pub(crate) addressing: Addressing,
     pub(crate) rewrite: std::sync::OnceLock<Rewrite>,
-    hosts: Vec<String>,
+    /// Those of the URLs in `config`.
+    pub hosts: Vec<String>,
     exchanges: usize,
     pub(crate) timeline: Timeline,
     state: Mutex<State>,

@@ -74,27 +74,21 @@ impl<S: Stream> Outbox<'_, S> {
     }
 
     async fn message(&mut self, status: u16, response: Response, head_only: bool) -> Result<(), Gone> {
-        let has_body = !matches!(status, 204 | 304);
+        let has_body = has_body(status);
         let (has_length, whole) = (response.has_header("content-length"), response.fault.is_none());
-        let mut head = head(status, &response.headers);
         let chunks = match response.payload {
             Payload::Whole(mut body) if self.run.awaits(MID_REPLY) => {
                 let rest = body.split_off(body.len() / 2);
                 [body, rest].map(|bytes| Chunk { bytes: Bytes(bytes), delay_ms: 0 }).into()
             }
             Payload::Whole(body) if whole => {
-                if has_body && !has_length {
-                    head.extend(format!("content-length: {}\r\n", body.len()).bytes());
-                }
-                head.extend(b"\r\n");
-                head.extend(if has_body && !head_only { &body[..] } else { &[] });
-                return self.write(&head).await;
+                return self.write(&whole_message(status, &response.headers, &body, head_only)).await;
             }
             // With no stated length, the client can tell that the fault cut the body short.
             Payload::Whole(body) => vec![Chunk { bytes: Bytes(body), delay_ms: 0 }],
             Payload::Chunks(chunks) => chunks,
         };
-        let framed = has_body && !has_length;
+        let (mut head, framed) = (head(status, &response.headers), has_body && !has_length);
         head.extend(if framed { &b"transfer-encoding: chunked\r\n\r\n"[..] } else { b"\r\n" });
         self.write(&head).await?;
         if head_only || !has_body {
@@ -197,6 +191,26 @@ impl<S: Stream> Outbox<'_, S> {
 
 pub(crate) fn reason(status: u16) -> &'static str {
     http::StatusCode::from_u16(status).ok().and_then(|code| code.canonical_reason()).unwrap_or("Unknown")
+}
+
+pub(crate) fn has_body(status: u16) -> bool {
+    !matches!(status, 204 | 304)
+}
+
+/// A reply that is written at once.
+pub(crate) fn whole_message(
+    status: u16,
+    headers: &[(String, String)],
+    body: &[u8],
+    head_only: bool,
+) -> Vec<u8> {
+    let mut message = head(status, headers);
+    if has_body(status) && !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-length")) {
+        message.extend(format!("content-length: {}\r\n", body.len()).bytes());
+    }
+    message.extend(b"\r\n");
+    message.extend(if has_body(status) && !head_only { body } else { &[] });
+    message
 }
 
 /// The status line and the headers, without the blank line after them.

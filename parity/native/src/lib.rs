@@ -7,6 +7,8 @@ mod suite;
 mod watchdog;
 mod worker;
 
+pub use runs::exchange_bytes;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -50,6 +52,7 @@ fn dispatch(name: &str, argument: &str) -> Answer<String> {
         "escape" => with(argument, runs::escape),
         "crash_late" => with(argument, runs::crash_late),
         "is_runaway" => with(argument, runs::is_runaway),
+        "catch_up" => with(argument, |()| Ok(sdk_parity_loopback::catch_up())),
         "is_settled" => with(argument, |()| Ok(sdk_parity_loopback::is_settled())),
         "snake_case" => with(argument, |key: String| Ok(sdk_parity_core::text::snake_case(&key))),
         "version" => with(argument, |()| Ok(sdk_parity_core::VERSION)),

@@ -6,6 +6,7 @@ use sdk_parity_core::fixture::{Attachment, AttachmentKind};
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::observation::{Request, Traffic};
 use sdk_parity_core::protocol::{Done, Job};
+use sdk_parity_core::url::Origin;
 use sdk_parity_loopback::{Addressing, Link, Parsed, Route, Run, allows_short_cut};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -34,8 +35,8 @@ pub struct Started {
     /// Where virtual time starts, in milliseconds since 1970.
     clock: Option<u64>,
     has_steps: bool,
-    /// Whether the hook may call `exchange` in place of opening a socket.
-    allows_short_cut: bool,
+    /// The hosts for which the hook may call `exchange` in place of opening a socket.
+    short_cut_hosts: Vec<String>,
 }
 
 pub fn start(mut job: Job, options: Options) -> Answer<Started> {
@@ -45,6 +46,7 @@ pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     let allows_short_cut = !options.rewrite_urls && allows_short_cut(&script);
     let addressing = if options.rewrite_urls { Addressing::Rewritten } else { Addressing::Steered { paced } };
     let run = Run::start(job.id, script, &mut job.config, addressing).map_err(no_loopback)?;
+    let short_cut_hosts = if allows_short_cut { run.hosts.clone() } else { Vec::new() };
     RUNS.lock().insert(job.id, (run, options));
     if options.rounds_integers {
         protect_integers(&mut job.config, &mut "/config".to_owned(), &mut job.attachments);
@@ -53,7 +55,7 @@ pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     if options.watchdog {
         watchdog::arm(job.id, &job.operation, job.timeout_ms);
     }
-    Ok(Started { job, paced, clock, has_steps, allows_short_cut })
+    Ok(Started { job, paced, clock, has_steps, short_cut_hosts })
 }
 
 /// Ends the run, and maps any rewritten URL in the answer back.
@@ -73,6 +75,18 @@ pub fn route((id, host, port): (u64, String, u16)) -> Answer<Option<u16>> {
 
 pub fn exchange((id, request): (u64, Request)) -> Answer<Option<Parsed>> {
     find(id).map(|run| run.exchange_in_memory(request))
+}
+
+/// The one call that is not in JSON, since it passes bytes: a request as it was written, for its reply.
+pub fn exchange_bytes(
+    id: u64,
+    secure: bool,
+    host: String,
+    port: u16,
+    written: &[u8],
+    room: usize,
+) -> Option<Vec<u8>> {
+    find(id).ok()?.exchange_bytes(&Origin { secure, host, port }, written, room)
 }
 
 pub fn adopt((id, server_port, client_port): (u64, u16, u16)) -> Answer<()> {
@@ -121,13 +135,24 @@ pub fn protect_integers(value: &mut Json, at: &mut String, attachments: &mut Vec
     };
     match value {
         Json::Array(items) => {
-            items.iter_mut().enumerate().for_each(|(index, item)| descend(&index.to_string(), item))
+            let suspects = items.iter_mut().enumerate().filter(|(_, item)| may_be_rounded(item));
+            suspects.for_each(|(index, item)| descend(&index.to_string(), item))
         }
-        Json::Object(entries) => entries.iter_mut().for_each(|(key, item)| descend(key, item)),
+        Json::Object(entries) => entries
+            .iter_mut()
+            .filter(|(_, item)| may_be_rounded(item))
+            .for_each(|(key, item)| descend(key, item)),
         Json::Number(number) if number.is_big_integer() => {
             *value = number.as_str().into();
             attachments.push(Attachment { at: at.clone(), kind: AttachmentKind::Integer });
         }
         _ => {}
+    }
+}
+
+fn may_be_rounded(value: &Json) -> bool {
+    match value {
+        Json::Number(number) => number.is_big_integer(),
+        other => matches!(other, Json::Array(_) | Json::Object(_)),
     }
 }

@@ -13,6 +13,7 @@ mod write;
 pub use number::Number;
 pub use parse::{Dialect, ParseError};
 pub use serde_support::present;
+pub(crate) use write::needs_escapes;
 
 pub type Map<V> = indexmap::IndexMap<String, V, foldhash::fast::FixedState>;
 pub type Object = Map<Json>;

@@ -105,7 +105,7 @@ fn skip_value(parser: &mut Parser) -> Option<()> {
     let mut depth = 0_usize;
     loop {
         match parser.peek_token().ok()?? {
-            b'"' => _ = parser.string().ok()?,
+            b'"' => skip_string(parser)?,
             byte @ (b'{' | b'[' | b'}' | b']' | b',' | b':') => {
                 depth = (depth + usize::from(matches!(byte, b'{' | b'[')))
                     .checked_sub(usize::from(matches!(byte, b'}' | b']')))?;
@@ -119,5 +119,18 @@ fn skip_value(parser: &mut Parser) -> Option<()> {
         if depth == 0 {
             return Some(());
         }
+    }
+}
+
+fn skip_string(parser: &mut Parser) -> Option<()> {
+    parser.at += 1;
+    loop {
+        let rest = parser.text.as_bytes().get(parser.at..)?;
+        let stop = memchr::memchr2(b'"', b'\\', rest)?;
+        parser.at += stop + 1;
+        if rest[stop] == b'"' {
+            return Some(());
+        }
+        parser.at += 1;
     }
 }

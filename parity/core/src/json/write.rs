@@ -51,8 +51,12 @@ fn write_value(value: &Json, canonical: bool, out: &mut impl Write) -> fmt::Resu
     }
 }
 
+pub(crate) fn needs_escapes(text: &str) -> bool {
+    text.bytes().any(|byte| matches!(byte, b'"' | b'\\' | 0..=31))
+}
+
 fn write_string(text: &str, out: &mut impl Write) -> fmt::Result {
-    if text.bytes().any(|byte| matches!(byte, b'"' | b'\\' | 0..=31)) {
+    if needs_escapes(text) {
         return out.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?);
     }
     out.write_char('"')?;

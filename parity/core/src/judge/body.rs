@@ -1,7 +1,7 @@
 //! Decodes a request's body in the way that its wire asks for, and compares it.
 
-use super::request::{compare_pairs, present_form};
-use super::{Comparison, multipart};
+use super::request::{Part, present_form};
+use super::{Comparison, multipart, tables, verbatim};
 use crate::bytes::to_base64;
 use crate::fixture::Body;
 use crate::json::Json;
@@ -12,7 +12,7 @@ use crate::report::{Code, Mismatch};
 use std::borrow::Cow;
 use std::io::Read;
 
-pub(super) fn compare(comparison: &mut Comparison, at: &str, expected: &Body, request: &Request) {
+pub(super) fn compare(comparison: &mut Comparison, at: Part, expected: &Body, request: &Request) {
     let pattern = match (expected, expected.keyed()) {
         (Body::Unchecked, _) => return,
         (_, Some((_, pattern))) => pattern,
@@ -31,7 +31,7 @@ pub(super) fn compare(comparison: &mut Comparison, at: &str, expected: &Body, re
 
 fn compare_bytes(
     comparison: &mut Comparison,
-    at: &str,
+    at: Part,
     kind: &Body,
     pattern: &Pattern,
     bytes: &[u8],
@@ -53,13 +53,14 @@ fn compare_bytes(
         Body::Keys(_) if bytes.is_empty() && wanted.fields().is_some_and(|keys| keys.is_empty()) => {
             return Ok(());
         }
+        Body::Json(_) if verbatim::spells(bytes, wanted) => return Ok(()),
         Body::Json(_) | Body::Keys(_) if bytes.is_empty() => None,
         _ if bytes.is_empty() && matches!(wanted, Pattern::Any | Pattern::Capture(_)) => None,
         Body::Text(_) => Some(text(bytes)?.into()),
         Body::Base64(_) => Some(to_base64(bytes).into()),
         Body::Lines(_) => Some(lines(bytes)?),
         Body::Form(_) => {
-            compare_pairs(comparison, Code::Body, at, pattern, crate::url::pairs(bytes));
+            tables::compare_pairs(comparison, Code::Body, at, pattern, bytes, &[]);
             return Ok(());
         }
         Body::Multipart(_) => {

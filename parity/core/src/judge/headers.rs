@@ -1,8 +1,9 @@
 //! Which of a request's headers are the SDK's own.
 
-use crate::json::{Json, Object};
+use crate::json::Object;
 use crate::observation::Request;
 use crate::text::glob;
+use std::borrow::Cow;
 
 /// The transport's framing, whatever the value.
 pub const FRAMING: [&str; 4] = ["host", "content-length", "transfer-encoding", "connection"];
@@ -41,24 +42,47 @@ pub const CLIENT_DEFAULTS: &[(&str, &str)] = &[
     ("user-agent", "Go-http-client/#"),
 ];
 
-/// The headers that count, by lower-case name, with repeated ones joined by `, `.
+/// By lower-case name, with repeated ones joined by `, `.
+type Pairs<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;
+
+/// The headers that count, by lower-case name.
 pub fn counted(request: &Request, ignored: &[String], is_named: impl Fn(&str) -> bool) -> Object {
-    let mut headers = joined(&request.headers);
-    headers.retain(|name, value| {
-        let value = value.as_str().unwrap_or_default();
+    table(counted_pairs(request, ignored, is_named))
+}
+
+pub fn joined(headers: &[(String, String)]) -> Object {
+    table(joined_pairs(headers))
+}
+
+pub(super) fn table(pairs: Pairs) -> Object {
+    pairs.into_iter().map(|(name, value)| (name.into_owned(), value.into_owned().into())).collect()
+}
+
+pub(super) fn counted_pairs<'a>(
+    request: &'a Request,
+    ignored: &[String],
+    is_named: impl Fn(&str) -> bool,
+) -> Pairs<'a> {
+    let mut headers = joined_pairs(&request.headers);
+    headers.retain(|(name, value)| {
         is_named(name)
-            || !(FRAMING.contains(&name.as_str())
+            || !(FRAMING.contains(&name.as_ref())
                 || CLIENT_DEFAULTS.iter().any(|(own, default)| own == name && is_default(default, value))
                 || ignored.iter().any(|pattern| glob(pattern, name)))
     });
     headers
 }
 
-pub fn joined(headers: &[(String, String)]) -> Object {
-    let mut joined = Object::default();
+fn joined_pairs(headers: &[(String, String)]) -> Pairs<'_> {
+    let mut joined: Pairs = Vec::with_capacity(headers.len());
     for (name, value) in headers {
-        let append = |earlier: &mut Json| earlier.for_each_string(&mut |text| text.extend([", ", value]));
-        joined.entry(name.to_ascii_lowercase()).and_modify(append).or_insert_with(|| value.as_str().into());
+        match joined.iter_mut().find(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
+            Some((_, earlier)) => earlier.to_mut().extend([", ", value]),
+            None if name.bytes().any(|byte| byte.is_ascii_uppercase()) => {
+                joined.push((name.to_ascii_lowercase().into(), value.into()))
+            }
+            None => joined.push((name.into(), value.into())),
+        }
     }
     joined
 }

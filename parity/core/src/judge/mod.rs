@@ -10,8 +10,10 @@ pub mod near_miss;
 mod repeat;
 mod request;
 mod scenario;
+mod tables;
 mod unordered;
 mod value;
+mod verbatim;
 pub mod wait;
 
 pub use checks::passed_checks;
@@ -22,7 +24,7 @@ use crate::fixture::{Expectation, Fixtures, Ignore, Operation, Wire};
 use crate::json::{Json, Map};
 use crate::limits::EXTRA_REQUESTS;
 use crate::observation::{Observation, Outcome, Request, Traffic};
-use crate::pattern::{Pattern, entry_for};
+use crate::pattern::entry_for;
 use crate::report::{Code, Mismatch, Row};
 use crate::text::count;
 
@@ -44,14 +46,13 @@ pub fn mismatches(operation: &Operation, half: &str, observation: &Observation) 
         return vec![lack];
     }
     let mut captures = Map::default();
-    let mut has_captures = false;
-    operation.walk_expected(&mut |pattern| has_captures |= matches!(pattern, Pattern::Capture(_)));
-    // A first reading binds the captures, so that a `$$ref` may stand before its `$$capture`.
-    if has_captures {
-        compare(operation, observation, &mut Comparison::binding(half, &mut captures));
-    }
-    let mut comparison = Comparison::new(half, &mut captures);
+    let mut comparison = Comparison::binding(half, &mut captures);
     compare(operation, observation, &mut comparison);
+    // That reading has only bound the captures, so that a `$$ref` may stand before its `$$capture`.
+    if comparison.has_met_a_name() {
+        comparison = Comparison::new(half, &mut captures);
+        compare(operation, observation, &mut comparison);
+    }
     let mut found = comparison.into_mismatches();
     found.extend(leaks::find(operation, observation));
     found
@@ -145,10 +146,10 @@ fn compare_ending(
     outcome: &Outcome,
     comparison: &mut Comparison,
 ) {
-    let (at_result, at_error) = (format!("{at}/result"), format!("{at}/error"));
+    let (at_result, at_error) = (format_args!("{at}/result"), format_args!("{at}/error"));
     match (outcome, expect) {
         (Outcome::Result(result), Expectation::Result(expected)) => {
-            comparison.check(Code::Result, &at_result, expected, Some(result))
+            comparison.check(Code::Result, at_result, expected, Some(result))
         }
         (
             Outcome::Error { error, items, .. },
@@ -158,20 +159,20 @@ fn compare_ending(
                 let none = Json::Array(Vec::new());
                 comparison.check(
                     Code::Result,
-                    &at_result,
+                    at_result,
                     expected_items,
                     Some(items.as_ref().unwrap_or(&none)),
                 );
             }
-            comparison.check(Code::Error, &at_error, expected, Some(error))
+            comparison.check(Code::Error, at_error, expected, Some(error))
         }
         (Outcome::Result(result), Expectation::Error { error, .. }) => comparison.report(
-            Mismatch::new(Code::Error, at_error, "the handler returned, and should have thrown")
+            Mismatch::new(Code::Error, at_error.to_string(), "the handler returned, and should have thrown")
                 .between(Some(error.to_json()), None)
                 .with_detail(Some(format!("it returned {}", masked(operation, result)))),
         ),
         (Outcome::Error { error, stack, .. }, Expectation::Result(_)) => comparison.report(
-            Mismatch::new(Code::Error, at_error, "the handler threw, and should have returned")
+            Mismatch::new(Code::Error, at_error.to_string(), "the handler threw, and should have returned")
                 .between(None, Some(error.clone()))
                 .with_detail(stack.clone()),
         ),

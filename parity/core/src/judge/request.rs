@@ -1,13 +1,31 @@
 //! Compares one request with its wire.
 
-use super::{Comparison, body, headers, near_miss};
+use super::{Comparison, body, near_miss, tables};
 use crate::fixture::{Ignore, Target, Wire};
-use crate::json::{Json, Object};
+use crate::json::Json;
 use crate::observation::Request;
 use crate::pattern::Pattern;
 use crate::report::{Code, Mismatch};
 use crate::text::glob;
 use crate::url;
+use std::borrow::Cow;
+use std::fmt;
+
+/// The path of a part of a request, which is spelt out only if a mismatch needs it.
+#[derive(Clone, Copy)]
+pub(super) struct Part(usize, &'static str);
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "/requests/{}{}", self.0, self.1)
+    }
+}
+
+impl From<Part> for String {
+    fn from(part: Part) -> String {
+        part.to_string()
+    }
+}
 
 pub(super) fn compare(
     comparison: &mut Comparison,
@@ -16,20 +34,19 @@ pub(super) fn compare(
     request: &Request,
     ignore: &Ignore,
 ) {
-    let at = |part: &str| format!("/requests/{index}{part}");
+    let at = |part| Part(index, part);
     if let Some(why) = &request.unreadable {
         let code = if request.method.is_empty() { Code::Header } else { Code::Body };
         return comparison.report(Mismatch::new(code, at(""), format!("the request cannot be read: {why}")));
     }
-    comparison.check(Code::Method, &at("/method"), &wire.method, Some(&request.method.as_str().into()));
-    if !compare_url(comparison, &at("/url"), wire, request, ignore) {
-        compare_query(comparison, &at("/query"), wire, request, ignore);
+    comparison.check_text(Code::Method, at("/method"), &wire.method, &request.method);
+    if !compare_url(comparison, at("/url"), wire, request, ignore) {
+        let none = Pattern::Object(Default::default());
+        let expected = wire.query.as_ref().unwrap_or(&none);
+        let query = url::split_target(&request.target).1.unwrap_or_default().as_bytes();
+        tables::compare_pairs(comparison, Code::Query, at("/query"), expected, query, &ignore.query);
     }
-    let named = present_form(&wire.headers, comparison.half).fields();
-    let sent = headers::counted(request, &ignore.headers, |name| {
-        named.is_some_and(|named| named.contains_key(name))
-    });
-    check_table(comparison, Code::Header, &at("/headers"), &wire.headers, sent);
+    tables::compare_headers(comparison, at("/headers"), &wire.headers, request, &ignore.headers);
     if request.aborted != wire.aborted {
         let message = match request.aborted {
             true => format!("the upload stopped after {} bytes", request.body.0.len()),
@@ -37,7 +54,7 @@ pub(super) fn compare(
         };
         comparison.report(Mismatch::new(Code::Body, at("/body"), message));
     } else {
-        body::compare(comparison, &at("/body"), &wire.body, request);
+        body::compare(comparison, at("/body"), &wire.body, request);
     }
     if let Some(disconnects) = wire.disconnects.filter(|disconnects| *disconnects != request.disconnected) {
         let message = if disconnects {
@@ -50,23 +67,10 @@ pub(super) fn compare(
     }
 }
 
-/// Checks names and values. Having none counts as absent where the pattern asks for that.
-pub(super) fn check_table(
-    comparison: &mut Comparison,
-    code: Code,
-    path: &str,
-    expected: &Pattern,
-    sent: Object,
-) {
-    if !(sent.is_empty() && comparison.accepts(expected, None)) {
-        comparison.check(code, path, expected, Some(&Json::Object(sent)));
-    }
-}
-
 /// Compares the URL, and tells whether that covered the query too.
 fn compare_url(
     comparison: &mut Comparison,
-    at: &str,
+    at: Part,
     wire: &Wire,
     request: &Request,
     ignore: &Ignore,
@@ -84,12 +88,12 @@ fn compare_url(
         _ => pattern.as_str().is_some_and(|text| text.contains('?')),
     };
     let target = if whole {
-        without_ignored(&request.target, pattern.as_str().unwrap_or_default(), ignore)
+        Cow::Owned(without_ignored(&request.target, pattern.as_str().unwrap_or_default(), ignore))
     } else {
-        path.to_owned()
+        Cow::Borrowed(path)
     };
     let prefix = if is_segments { wire.prefix.trim_end_matches('/') } else { &wire.prefix };
-    let (base, sent) = (format!("{}{prefix}", wire.origin), format!("{}{target}", request.origin));
+    let (base, sent) = (format_args!("{}{prefix}", wire.origin), format_args!("{}{target}", request.origin));
     let rest = target.strip_prefix(prefix).filter(|rest| {
         request.origin == wire.origin && (!is_segments || rest.is_empty() || rest.starts_with('/'))
     });
@@ -105,18 +109,20 @@ fn compare_url(
     match (pattern.as_str(), rest) {
         (Some(literal), _) if rest == Some(literal) => {}
         (Some(literal), _) => {
-            let (expected, sent) = (Json::from(format!("{base}{literal}")), Json::from(sent));
+            let (expected, sent) = (Json::from(format!("{base}{literal}")), Json::from(sent.to_string()));
             differ(near_miss::differs(&expected, &sent), expected, sent);
         }
-        (None, None) => differ("not under the base URL".to_owned(), format!("{base}/…").into(), sent.into()),
+        (None, None) => {
+            differ("not under the base URL".to_owned(), format!("{base}/…").into(), sent.to_string().into())
+        }
         (None, Some(rest)) if is_segments => compare_segments(comparison, at, pattern, prefix, rest),
-        (None, Some(rest)) => comparison.check(Code::Url, at, pattern, Some(&rest.into())),
+        (None, Some(rest)) => comparison.check_text(Code::Url, at, pattern, rest),
     }
     whole
 }
 
 /// One mismatch for the whole path, however many segments differ.
-fn compare_segments(comparison: &mut Comparison, at: &str, pattern: &Pattern, prefix: &str, path: &str) {
+fn compare_segments(comparison: &mut Comparison, at: Part, pattern: &Pattern, prefix: &str, path: &str) {
     // The root has its slash in any case, but `/v1/` is not `/v1`.
     let is_trailing_slash = path == "/" && !prefix.is_empty();
     let sent = Json::Array(if is_trailing_slash { vec!["".into()] } else { url::segments(path) });
@@ -158,38 +164,6 @@ fn without_ignored(target: &str, expected: &str, ignore: &Ignore) -> String {
     };
     let kept: Vec<&str> = query.split('&').filter(|piece| !is_ignored(piece)).collect();
     if kept.is_empty() { path.to_owned() } else { format!("{path}?{}", kept.join("&")) }
-}
-
-fn compare_query(comparison: &mut Comparison, at: &str, wire: &Wire, request: &Request, ignore: &Ignore) {
-    let none = Pattern::Object(Default::default());
-    let expected = wire.query.as_ref().unwrap_or(&none);
-    let named = present_form(expected, comparison.half).fields();
-    let mut pairs = url::pairs(url::split_target(&request.target).1.unwrap_or_default().as_bytes());
-    pairs.retain(|(name, _)| {
-        named.is_some_and(|named| named.contains_key(name))
-            || !ignore.query.iter().any(|pattern| glob(pattern, name))
-    });
-    compare_pairs(comparison, Code::Query, at, expected, pairs);
-}
-
-/// A query or a form. A name that came once is a string, unless the pattern asks for a list.
-pub(super) fn compare_pairs(
-    comparison: &mut Comparison,
-    code: Code,
-    at: &str,
-    expected: &Pattern,
-    pairs: Vec<(String, Json)>,
-) {
-    let half = comparison.half;
-    let named = present_form(expected, half).fields();
-    let wants_list = |name: &str| {
-        let field = named.and_then(|named| named.get(name)).map(|field| present_form(field, half));
-        matches!(
-            field,
-            Some(Pattern::Array(_) | Pattern::Unordered(_) | Pattern::Each(_) | Pattern::Type("array"))
-        )
-    };
-    check_table(comparison, code, at, expected, url::group(pairs, wants_list));
 }
 
 /// What a pattern asks of a value that is there.

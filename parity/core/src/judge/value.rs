@@ -5,6 +5,7 @@ use crate::json::{Json, Map, Object, pointer};
 use crate::pattern::{Pattern, entry_for};
 use crate::report::{Code, Mismatch};
 use crate::text::count;
+use std::fmt::Display;
 
 /// A comparison under way, with the mismatches so far.
 pub struct Comparison<'a> {
@@ -12,6 +13,7 @@ pub struct Comparison<'a> {
     captures: &'a mut Map<Json>,
     /// While captures are being bound, a `$$ref` that has none yet accepts any value.
     binding: bool,
+    has_met_a_name: bool,
     /// In a trial nothing is reported or bound, and the first difference ends it.
     trial: bool,
     code: Code,
@@ -21,7 +23,7 @@ pub struct Comparison<'a> {
 /// A path that is spelt out only if a mismatch needs it.
 #[derive(Clone, Copy)]
 enum Place<'a> {
-    Root(&'a str),
+    Root(&'a dyn Display),
     Key(&'a Place<'a>, &'a str),
     Index(&'a Place<'a>, usize),
 }
@@ -29,7 +31,7 @@ enum Place<'a> {
 impl Place<'_> {
     fn pointer(&self) -> String {
         match self {
-            Place::Root(root) => (*root).to_owned(),
+            Place::Root(root) => root.to_string(),
             Place::Key(parent, key) => pointer::join(&parent.pointer(), key),
             Place::Index(parent, index) => format!("{}/{index}", parent.pointer()),
         }
@@ -42,6 +44,7 @@ impl<'a> Comparison<'a> {
             half,
             captures,
             binding: false,
+            has_met_a_name: false,
             trial: false,
             code: Code::Result,
             mismatches: Vec::new(),
@@ -53,15 +56,27 @@ impl<'a> Comparison<'a> {
     }
 
     /// Reports, under `code`, each place below `path` where the value differs. None is a missing value.
-    pub fn check(&mut self, code: Code, path: &str, expected: &Pattern, actual: Option<&Json>) {
+    pub fn check(&mut self, code: Code, path: impl Display, expected: &Pattern, actual: Option<&Json>) {
         self.code = code;
-        self.value(&Place::Root(path), expected, actual);
+        self.value(&Place::Root(&path), expected, actual);
+    }
+
+    /// The same for a text, which is copied only if it is not the very one that is expected.
+    pub(super) fn check_text(&mut self, code: Code, path: impl Display, expected: &Pattern, actual: &str) {
+        if expected.as_str() != Some(actual) {
+            self.check(code, path, expected, Some(&actual.into()));
+        }
+    }
+
+    /// Whether a value has come up against a `$$capture` or a `$$ref`.
+    pub(super) fn has_met_a_name(&self) -> bool {
+        self.has_met_a_name
     }
 
     /// Whether the value matches. Nothing is reported or bound.
     pub fn accepts(&mut self, expected: &Pattern, actual: Option<&Json>) -> bool {
         let outer = std::mem::replace(&mut self.trial, true);
-        let matched = self.value(&Place::Root(""), expected, actual);
+        let matched = self.value(&Place::Root(&""), expected, actual);
         self.trial = outer;
         matched
     }
@@ -121,6 +136,7 @@ impl<'a> Comparison<'a> {
 
     /// A name is bound once; wherever it stands after that, the value must be the same.
     fn captured(&mut self, place: &Place, expected: &Pattern, name: &str, actual: &Json) -> bool {
+        self.has_met_a_name = true;
         match (self.captures.get(name), expected) {
             (Some(bound), _) if bound == actual => true,
             (Some(bound), _) => {

@@ -52,7 +52,7 @@ impl Row {
     pub fn of(fixtures: &Fixtures, index: usize, half: &str, mismatches: Vec<Mismatch>) -> Row {
         let operation = &fixtures.operations[index];
         let mut row = Row::apart(&operation.name, half, Vec::new());
-        (row.index, row.line) = (Some(index), Some(fixtures.line_in(operation, "/name")));
+        (row.index, row.line) = (Some(index), Some(operation.line));
         row.extend(fixtures, mismatches);
         row
     }

@@ -123,7 +123,7 @@ fn element() -> impl Strategy<Value = Pattern> {
 
 const TOKENS: &[&str] = &[
     "{", "}", "[", "]", ",", ":", "\"", "\\", "\\u", "d83d", "\"a\"", "0", "1", "-", "+", ".", "e", "true",
-    "null", " ", "\n", "\t", "/", "/*", "*/", "é", "\u{feff}",
+    "null", " ", "\n", "\t", "/", "/*", "*/", "é", "\u{feff}", "\u{c}",
 ];
 const RICH: &str = "'input': {'f': {'$$file': {'name': 'n', 'text': 't'}}}, 'known': {'a': {'reason': 'r', 'at': ['/result']}},
     'exchanges': [{'any_order': [{'wire': {'method': 'PUT', 'segments': [{'$$capture': 'c'}], 'query': {'q': ['1']},
@@ -183,6 +183,19 @@ proptest! {
                 prop_assert!(!is_grammatical || on_purpose, "{text}: {error}");
             }
         }
+    }
+
+    #[test]
+    fn a_body_passes_only_if_its_parsed_value_would(value in value(), at: Index, cut in 0..2_usize, tokens in vec(select(TOKENS), 0..2)) {
+        let mut text: Vec<char> = value.to_string().chars().collect();
+        let at = at.index(text.len() + 1);
+        text.splice(at..text.len().min(at + cut), tokens.concat().chars());
+        let text = String::from_iter(text);
+        let wire = "'expect': {'wire': {'method': 'PUT', 'path': '/', 'body': {'$$literal': BODY}}}";
+        let fixtures = load(&file(2, "", wire).replace("BODY", &value.to_string()));
+        let request = Request { body: Bytes(text.clone().into()), ..request("PUT /") };
+        let passes = verdict(&fixtures, vec![request], Outcome::Result(Json::Null)).mismatches.is_empty();
+        prop_assert_eq!(passes, Json::parse(&text) == Ok(value), "{}", text);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::ending::ENDING;
 use crate::finding::{Finding, Rank, Reporter};
 use crate::written;
 use indexmap::{IndexMap, IndexSet};
-use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::fixture::Operation;
 use sdk_parity_core::json::Json;
 use sdk_parity_core::mask::Mask;
 
@@ -41,7 +41,7 @@ fn without_spare_replies(examined: Examined) -> Operation {
 
 impl Lab<'_> {
     /// One finding for each operation in which a caller may well meet the cause, or else one in all.
-    pub fn confirm(&mut self, fixtures: &Fixtures, cause: &Cause) -> Vec<Confirmed> {
+    pub fn confirm(&mut self, cause: &Cause) -> Vec<Confirmed> {
         let mut groups = IndexMap::<usize, Vec<&(Rank, Hit)>>::new();
         for entry @ (rank, hit) in cause {
             let is_apart = *rank == Rank::Likely && hit.sign.kind != Kind::Spelling;
@@ -64,7 +64,7 @@ impl Lab<'_> {
                 |own: &Hit| format!("{}: {}", self.seeds[own.trial.seed].operation.name, self.words(own));
             let others = group.iter().map(|(_, own)| title(own)).filter(|own| *own != title(hit));
             let also = others.take(ALSO_LISTED).collect::<IndexSet<_>>().into_iter().collect();
-            let finding = Finding { rank: Some(rank), also, ..self.finding(fixtures, &shrunk, &examined) };
+            let finding = Finding { rank: Some(rank), also, ..self.finding(&shrunk, &examined) };
             let timeout_ms = self.seeds[hit.trial.seed].operation.timeout_ms;
             all.push(Confirmed {
                 kind: hit.sign.kind,
@@ -106,9 +106,9 @@ impl Lab<'_> {
         words
     }
 
-    fn finding(&self, fixtures: &Fixtures, hit: &Hit, examined: &Examined) -> Finding {
+    fn finding(&self, hit: &Hit, examined: &Examined) -> Finding {
         let (halves, views, operation) = (self.halves.halves(), &examined.viewed(), &examined.operation);
-        let reporter = Reporter { fixtures, halves, operation, views };
+        let reporter = Reporter { halves, operation, views };
         let Sign { kind, evidence, culprits, .. } = &hit.sign;
         let finding = match (reporter.failure(), kind) {
             (Some((finding, _)), _) => finding,

@@ -102,7 +102,7 @@ pub fn probe(
     let mut in_seeds = 0;
     let mut is_usable = |own: &Surveyed| {
         let mut shown = Findings::new(fixtures, halves.halves());
-        crate::diff::add(&mut shown, fixtures, halves.halves(), own);
+        crate::diff::add(&mut shown, halves.halves(), own);
         let (failures, differences): (Vec<_>, Vec<_>) =
             shown.divergences.into_iter().partition(|each| each.path.is_empty());
         in_seeds += differences.len();
@@ -131,16 +131,11 @@ pub fn probe(
     (findings.seed, findings.inputs_tried) = (Some(options.seed), Some(searched.tried));
     findings.search = Some(Search { in_seeds, ..searched.summary });
     findings.compared = if searched.tried > 0 { seeds.len() } else { 0 };
-    let operations = report(&mut findings, fixtures, &mut lab, &searched.evidence.causes(&seeds));
+    let operations = report(&mut findings, &mut lab, &searched.evidence.causes(&seeds));
     Ok(Probed { findings, operations })
 }
 
-fn report(
-    findings: &mut Findings,
-    fixtures: &Fixtures,
-    lab: &mut Lab,
-    causes: &[cause::Cause],
-) -> Vec<(Operation, String)> {
+fn report(findings: &mut Findings, lab: &mut Lab, causes: &[cause::Cause]) -> Vec<(Operation, String)> {
     // What the search left behind in a process, or read from the clock, must not repeat itself.
     if !causes.is_empty() {
         lab.halves.restart();
@@ -148,7 +143,7 @@ fn report(
     let (mut operations, mut number) = (Vec::new(), 0);
     for (index, cause) in causes.iter().enumerate() {
         lab.halves.progress("confirming", index, causes.len());
-        let confirmed = lab.confirm(fixtures, cause);
+        let confirmed = lab.confirm(cause);
         number += usize::from(!confirmed.is_empty());
         for mut each in confirmed {
             each.finding.cause = Some(number);

@@ -149,7 +149,7 @@ impl Recording {
         wrong: &[String],
     ) -> Result<Draft, Obstacle> {
         let mut shown = Findings::new(fixtures, halves);
-        crate::diff::add(&mut shown, fixtures, halves, surveyed);
+        crate::diff::add(&mut shown, halves, surveyed);
         let found = [shown.violations, shown.divergences].concat();
         let reason = found.first().map(|first| match first.path.as_str() {
             "" => first.message.clone(),

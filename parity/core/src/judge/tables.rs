@@ -1,0 +1,68 @@
+//! Compares names and their values: headers, a query or a form.
+
+use super::request::{Part, present_form};
+use super::{Comparison, headers};
+use crate::json::{Json, Object};
+use crate::observation::Request;
+use crate::pattern::Pattern;
+use crate::report::Code;
+use crate::text::glob;
+use crate::url;
+
+pub(super) fn compare_headers(
+    comparison: &mut Comparison,
+    at: Part,
+    expected: &Pattern,
+    request: &Request,
+    ignored: &[String],
+) {
+    let named = present_form(expected, comparison.half).fields();
+    let is_named = |name: &str| named.is_some_and(|named| named.contains_key(name));
+    let sent = headers::counted_pairs(request, ignored, is_named);
+    if !are_the_very_same(expected, sent.iter().map(|(name, value)| (name.as_ref(), value.as_bytes()))) {
+        check(comparison, Code::Header, at, expected, headers::table(sent));
+    }
+}
+
+/// A query or a form. A name that came once is a string, unless the pattern asks for a list.
+pub(super) fn compare_pairs(
+    comparison: &mut Comparison,
+    code: Code,
+    at: Part,
+    expected: &Pattern,
+    encoded: &[u8],
+    ignored: &[String],
+) {
+    let half = comparison.half;
+    let named = present_form(expected, half).fields();
+    let mut sent = url::decoded_pairs(encoded);
+    sent.retain(|(name, _)| {
+        !ignored.iter().any(|pattern| glob(pattern, name))
+            || named.is_some_and(|named| named.contains_key(name.as_ref()))
+    });
+    if are_the_very_same(expected, sent.iter().map(|(name, value)| (name.as_ref(), value.as_ref()))) {
+        return;
+    }
+    let wants_list = |name: &str| {
+        let field = named.and_then(|named| named.get(name)).map(|field| present_form(field, half));
+        matches!(
+            field,
+            Some(Pattern::Array(_) | Pattern::Unordered(_) | Pattern::Each(_) | Pattern::Type("array"))
+        )
+    };
+    check(comparison, code, at, expected, url::group(url::as_values(sent), wants_list));
+}
+
+/// The usual case, which needs no table: the fixture's own texts, in its order.
+fn are_the_very_same<'a>(expected: &Pattern, sent: impl Iterator<Item = (&'a str, &'a [u8])>) -> bool {
+    let Pattern::Object(fields) = expected else { return false };
+    let literal = fields.iter().map(|(name, field)| (name.as_str(), field.as_str().map(str::as_bytes)));
+    literal.eq(sent.map(|(name, value)| (name, Some(value))))
+}
+
+/// Having none counts as absent where the pattern asks for that.
+fn check(comparison: &mut Comparison, code: Code, at: Part, expected: &Pattern, sent: Object) {
+    if !(sent.is_empty() && comparison.accepts(expected, None)) {
+        comparison.check(code, at, expected, Some(&Json::Object(sent)));
+    }
+}
