@@ -124,6 +124,15 @@ def test_a_saved_finding_has_no_spare_reply_and_so_can_be_recorded(store):
     assert (report["unrecorded"], len(report["recorded"])) == ([], 2)
 
 
+def test_a_seed_that_backs_off_is_probed_under_a_clock(store):
+    # In real time, its wait would pass its time limit.
+    exchanges = [{"reply": {"status": 429, "headers": {"retry-after": "3600"}}}, {"reply": {"body": {}}}]
+    path = store.fixtures(seed("find", "drops_zero", exchanges=exchanges, timeout_ms=3000))
+    report = store.report("probe", "--budget", "30", "--save")
+    assert shown(report["divergences"])[0] == ("drops_zero", "limit = 0", "/requests/0/query/limit")
+    assert [each.get("clock") for each in json.loads(path.read_text())["operations"][:2]] == [None, "2030-01-01T00:00:00Z"]
+
+
 def test_faults_show_who_sends_again(store):
     store.fixtures(seed("put", "resends"), seed("get"), seed("get", "own_pace"))
     found = store.report("probe", "--faults", "--budget", "100")["divergences"]

@@ -15,6 +15,13 @@ pub struct Half {
     pub profile: Profile,
 }
 
+impl Half {
+    /// Only a half that the packages steer has a virtual clock.
+    pub(crate) fn has_clock(&self) -> bool {
+        self.profile.guarded && !self.profile.unsupported.contains_key("clock")
+    }
+}
+
 /// An operation, and the halves that are to run it, by number.
 #[derive(Clone, Debug)]
 pub struct Call {

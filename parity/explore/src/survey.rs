@@ -28,16 +28,25 @@ pub struct Runs {
 /// Each operation runs once, and then twice in a new process, a second or more later. Between them the
 /// runs show what is drawn at random, counted, fixed at start-up, or read from a clock.
 pub fn survey<'a>(fixtures: &'a Fixtures, selected: &[usize], halves: &mut dyn Halves) -> Vec<Surveyed<'a>> {
-    let start = |index: &usize| {
+    survey_as(fixtures, selected.iter().map(|index| (*index, &fixtures.operations[*index])), halves)
+}
+
+/// The same, with each operation of the file in the form that is given for it.
+pub fn survey_as<'a>(
+    fixtures: &Fixtures,
+    selected: impl Iterator<Item = (usize, &'a Operation)>,
+    halves: &mut dyn Halves,
+) -> Vec<Surveyed<'a>> {
+    let start = |(index, operation)| {
         let supports = |side: &usize| {
-            let verdict = halves.halves()[*side].profile.preempt(fixtures, *index);
+            let verdict = halves.halves()[*side].profile.preempt(fixtures, index);
             verdict.is_none_or(|row| row.status != Status::Unsupported)
         };
         let runs = (0..halves.halves().len()).filter(supports);
         let runs = runs.map(|side| Runs { side, observations: Vec::new(), views: Vec::new() }).collect();
-        Surveyed { operation: &fixtures.operations[*index], runs, unstable: Unstable::default() }
+        Surveyed { operation, runs, unstable: Unstable::default() }
     };
-    let mut all: Vec<Surveyed> = selected.iter().map(start).collect();
+    let mut all: Vec<Surveyed> = selected.map(start).collect();
     run_once(&mut all, halves, 0);
     for (side, name, late) in halves.restart() {
         let Mismatch { code, message, detail, .. } = late.into();

@@ -20,7 +20,7 @@ mod values;
 use crate::bounds::Bounds;
 use crate::finding::{Findings, Search, Skipped};
 use crate::halves::Halves;
-use crate::survey::{Surveyed, survey};
+use crate::survey::{Surveyed, survey_as};
 use lab::Lab;
 use plan::Plan;
 use sdk_parity_core::fixture::{Fixtures, Operation};
@@ -93,7 +93,10 @@ pub fn probe(
         written.partition(|index| fixtures.operations[*index].steps.is_empty());
     let bounds = selected.iter().map(|index| Bounds::of(fixtures, &fixtures.operations[*index]));
     let bounds: Vec<Option<Bounds>> = bounds.collect::<Result<_, _>>()?;
-    let surveyed = survey(fixtures, &selected, halves);
+    let hastened: Vec<_> =
+        selected.iter().map(|index| seed::hastened(&fixtures.operations[*index], halves.halves())).collect();
+    let surveyed =
+        survey_as(fixtures, selected.iter().copied().zip(hastened.iter().map(AsRef::as_ref)), halves);
     let mut findings = Findings::new(fixtures, halves.halves());
     findings.skipped.extend(scenarios.into_iter().map(|index| Skipped {
         operation: fixtures.operations[index].name.clone(),

@@ -1,6 +1,6 @@
 //! An operation as the starting point of a probe, with what it shows before anything is changed.
 
-use super::change::{Change, Edit, Family, apply};
+use super::change::{CLOCK_MS, Change, Edit, Family, apply};
 use super::property::{Slot, slots};
 use crate::bounds::Bounds;
 use crate::compare::{Difference, Unstable, Wobble};
@@ -8,7 +8,8 @@ use crate::contrast::{Viewed, contrast};
 use crate::halves::{Call, Half};
 use crate::spelling::spellings;
 use crate::survey::Surveyed;
-use sdk_parity_core::fixture::Operation;
+use sdk_parity_core::fixture::{Exchange, Operation};
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashSet;
 
@@ -41,6 +42,18 @@ pub fn general(path: &str) -> String {
 fn as_first_request(path: &str) -> String {
     let inside = path.strip_prefix("/requests/").and_then(|rest| rest.split_once('/'));
     inside.map_or_else(|| path.to_owned(), |(_, rest)| format!("/requests/0/{rest}"))
+}
+
+/// The operation under a clock if a client may back off in it, or every trial would wait through that.
+pub fn hastened<'a>(operation: &'a Operation, halves: &[Half]) -> Cow<'a, Operation> {
+    let is_retried = |Exchange { reply, .. }: &Exchange| {
+        reply.fault.is_some() || matches!(reply.status, Some(408 | 409 | 429 | 500..600))
+    };
+    let mut operation = Cow::Borrowed(operation);
+    if operation.exchanges.iter().any(is_retried) && halves.iter().all(Half::has_clock) {
+        operation.to_mut().setting.clock.get_or_insert(CLOCK_MS);
+    }
+    operation
 }
 
 impl<'a> Seed<'a> {
@@ -116,10 +129,8 @@ impl<'a> Seed<'a> {
             _ => false,
         };
         let can = |side: &usize| {
-            // Only a half that the packages steer has a virtual clock. Any other would seem to hang.
-            let profile = &halves[*side].profile;
-            let has_clock = profile.guarded && !profile.unsupported.contains_key("clock");
-            (has_clock || !changes.iter().any(must_wait))
+            // With no virtual clock it would seem to hang.
+            (halves[*side].has_clock() || !changes.iter().any(must_wait))
                 && needs.iter().all(|(name, is_needed)| {
                     !is_needed || !halves[*side].profile.unsupported.contains_key(*name)
                 })
