@@ -103,8 +103,7 @@ def selected(dial):
 @trick
 def silent_after_its_reply(dial):
     with having_sent(dial, post("/1")) as sock:
-        # Over TLS, a session ticket may come at any time.
-        return [read(sock), bool(select.select([sock], [], [], 0)[0]) and type(sock) is socket.socket]
+        return [read(sock), bool(select.select([sock], [], [], 0)[0])]
 
 
 @trick
