@@ -1,6 +1,8 @@
-"""`probe` and `mutate` on two halves, beside what the slower one takes for as many calls under `run`."""
+"""`probe` and `mutate` on two halves, beside the time that the halves themselves take."""
 
+import os
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,37 +12,52 @@ OPERATIONS = 2000
 HALVES: Command = ["--half", "half.py", "--half", "half.mjs"]
 
 
+def work(file: Path) -> tuple[int, list[float]]:
+    """The calls of the half that made the most, and each half's CPU seconds, over all of its processes."""
+    calls: Counter[str] = Counter()
+    seconds: dict[str, float] = {}
+    for half, made, spent in map(str.split, file.read_text().splitlines()):
+        calls[half] += int(made)
+        seconds[half] = seconds.get(half, 0) + float(spent)
+    return max(calls.values()), list(seconds.values())
+
+
 def rows(folder: Path) -> Iterator[list[str]]:
     one, few, many = (
         write_fixtures(folder / f"{count}.json", map(ordinary, range(count)))
         for count in (1, 300, OPERATIONS)
     )
-    own, beside = (
-        (best(["parity", "run", many, *halves]).wall - best(["parity", "run", one, *halves]).wall)
-        / (OPERATIONS - 1)
-        for halves in (HALVES[:2], HALVES)
-    )
+    under_run = max(
+        best(["parity", "run", many, *half]).wall - best(["parity", "run", one, *half]).wall
+        for half in (HALVES[:2], HALVES[2:])
+    ) / (OPERATIONS - 1)
     # The halves agree on little that is odd, so probe also shrinks and confirms.
     runs: list[tuple[Command, int]] = [(["probe", few, "--budget", 5000], 1), (["mutate", few], 0)]
     for (name, *arguments), exit_code in runs:
-        counts = folder / f"{name}.calls"
-        cost = once(
-            ["parity", name, *arguments, *HALVES],
-            exit_code=exit_code,
-            environment={"CALLS_FILE": str(counts)},
-        )
-        calls = sum(map(int, counts.read_text().split()))
-        each = cost.wall / calls
-        yield [str(name), f"{calls:,}", f"{each * 1e6:.0f}", f"{each / own:.2f}", f"{each / beside:.2f}"]
+        file = folder / f"{name}.work"
+        command = ["parity", name, *arguments, *HALVES]
+        cost = once(command, exit_code=exit_code, environment={"WORK_FILE": str(file)})
+        calls, seconds = work(file)
+        yield [
+            str(name),
+            f"{calls:,}",
+            f"{cost.wall / calls * 1e6:,.0f}",
+            f"{cost.wall / max(seconds):.2f}",
+            f"{cost.wall / (sum(seconds) / len(os.sched_getaffinity(0))):.2f}",
+            f"{1 - sum(seconds) / cost.cpu:.0%}",
+            f"{cost.wall / calls / under_run:.2f}",
+        ]
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name:
         heads = [
             "command",
-            "calls of the slower half",
+            "calls of a half",
             "wall µs per call",
-            "as times its `run` alone",
-            "as times `run` of both",
+            "as times the slower half's CPU",
+            "as times both halves' CPU, spread over the cores",
+            "the command's share of the CPU",
+            "as times an ordinary call under `run`",
         ]
         table("probe and mutate", heads, rows(Path(name)))

@@ -7,10 +7,13 @@ from measure import ROOT, Command, best_in_turns, once, table
 
 EXAMPLE = ROOT / "examples/meilisearch"
 NODE: Command = ["node", "--input-type=module", "-e", "import 'meilisearch'; import 'meilisearch/token'"]
-# The first client loads Node's fetch, and no operation runs without one.
-NODE_CLIENT: Command = [
+# What the operation itself does. Its client loads Node's fetch, and its token WebCrypto.
+NODE_CALL: Command = [
     *NODE[:-1],
-    "new (await import('meilisearch')).Meilisearch({ host: 'http://a.test' })",
+    """import { Meilisearch } from 'meilisearch';
+    import { generateTenantToken } from 'meilisearch/token';
+    new Meilisearch({ host: 'http://a.test' });
+    await generateTenantToken({ apiKey: 'fake-key', apiKeyUid: '6062abda-a5aa-4414-ac91-ecd7944c0f8d' });""",
 ]
 PYTHON: Command = [sys.executable, "-c", "import meilisearch"]
 RUN: Command = ["parity", "run"]
@@ -24,10 +27,10 @@ def rows() -> Iterator[list[str]]:
     cases: list[tuple[str, Command, list[Command]]] = [
         ("Python, one operation", [*RUN, "--half", "python", "--only", "tenant_token"], [PYTHON]),
         ("JavaScript, one operation", javascript, [NODE]),
-        ("the same, beside making a client too", javascript, [NODE_CLIENT]),
+        ("the same, beside the same call without us", javascript, [NODE_CALL]),
         ("TypeScript, one operation", typescript, [NODE]),
         ("the same, beside Node with tsx", typescript, [["node", "--import", "tsx", "half.ts"]]),
-        ("the whole root gate", [*RUN, "--half", "python", "--half", "typescript"], [NODE_CLIENT, PYTHON]),
+        ("the whole root gate", [*RUN, "--half", "python", "--half", "typescript"], [NODE_CALL, PYTHON]),
     ]
     for name, ours, imports in cases:
         cost, *floors = best_in_turns([ours, *imports], EXAMPLE, repeats=9)
@@ -41,4 +44,4 @@ def rows() -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    table("start-up", ["run", "CPU / wall ms", "importing the SDK", "ratio"], rows())
+    table("start-up", ["run", "CPU / wall ms", "the peer's", "ratio"], rows())

@@ -5,6 +5,7 @@ import functools
 import importlib
 import itertools
 import os
+import time
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,9 @@ calls = itertools.count()
 
 @atexit.register
 def report() -> None:
-    if file := os.environ.get("CALLS_FILE"):
-        with open(file, "a") as counts:
-            print(next(calls), file=counts)
+    if file := os.environ.get("WORK_FILE"):
+        with open(file, "a") as work:
+            print("python", next(calls), time.process_time(), file=work)
     if file := os.environ.get("PEAK_FILE"):
         Path(file).write_text(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 

@@ -32,6 +32,8 @@ def _loopback_context() -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False
     context.verify_mode = ssl.CERT_NONE
+    # Some systems put P-384 first, which costs each handshake several times as much.
+    context.set_ecdh_curve("prime256v1")
     context.sslsocket_class = type("SSLSocket", (_Vouching, ssl.SSLSocket), {})
     context.sslobject_class = type("SSLObject", (_Vouching, ssl.SSLObject), {})
     return context

@@ -12,25 +12,48 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 fn main() {
-    println!(
-        "\n## the core alone\n\n| bytes each way | judging, µs | serde_json, µs | ratio |\n|---|---|---|---|"
-    );
+    let heads = "| bytes each way | serde_json, µs | judging, µs | ratio | with keys reversed, µs | ratio |";
+    println!("\n## the core alone\n\n{heads}\n|---|---|---|---|---|---|");
     for records in [1, 10, 1_000, 100_000] {
-        let record = |id| json!({ "id": id, "name": format!("item {id}"), "tags": ["a", "b"], "price": 9.5 });
-        let body = (0..records).map(record).collect::<Value>().to_string();
-        let (fixtures, mut observation) = (fixtures(&body), observation(&body));
-        // The result comes from a half as text, so parsing it is part of judging.
-        let judging = fastest(body.len(), || {
-            observation.outcome = Outcome::Result(Json::parse(black_box(&body)).expect("JSON"));
-            assert_eq!(judge::verdict(&fixtures, 0, "half", &observation).status, Status::Pass);
-        });
+        let [body, reversed] = [false, true].map(|is_reversed| body(records, is_reversed));
+        let fixtures = fixtures(&body);
         let parsing = fastest(body.len(), || {
             for _ in 0..2 {
                 black_box(serde_json::from_slice::<Value>(black_box(body.as_bytes())).expect("JSON"));
             }
         });
-        println!("| {} | {judging:.1} | {parsing:.1} | {:.2} |", body.len(), judging / parsing);
+        // A body that is spelt as the fixture has it needs no parsing, so the other is the harder case.
+        let cells = [&body, &reversed].map(|sent| {
+            let judging = judging(&fixtures, sent);
+            format!("{judging:.1} | {:.2}", judging / parsing)
+        });
+        println!("| {} | {parsing:.1} | {} |", body.len(), cells.join(" | "));
     }
+}
+
+fn body(records: usize, is_reversed: bool) -> String {
+    let record = |id| {
+        let mut members = [
+            format!(r#""id":{id}"#),
+            format!(r#""name":"item {id}""#),
+            r#""price":9.5"#.to_owned(),
+            r#""tags":["a","b"]"#.to_owned(),
+        ];
+        if is_reversed {
+            members.reverse();
+        }
+        format!("{{{}}}", members.join(","))
+    };
+    format!("[{}]", (0..records).map(record).collect::<Vec<_>>().join(","))
+}
+
+fn judging(fixtures: &Fixtures, body: &str) -> f64 {
+    let mut observation = observation(body);
+    // The result comes from a half as text, so parsing it is part of judging.
+    fastest(body.len(), || {
+        observation.outcome = Outcome::Result(Json::parse(black_box(body)).expect("JSON"));
+        assert_eq!(judge::verdict(fixtures, 0, "half", &observation).status, Status::Pass);
+    })
 }
 
 fn fixtures(body: &str) -> Fixtures {

@@ -1,6 +1,7 @@
 //! A throwaway certificate, so that a client's own TLS code runs for an `https://` URL. It is made
 //! in memory for each process, and only the socket hook accepts it.
 
+use rcgen::{CertificateParams, KeyPair, PKCS_ECDSA_P256_SHA256};
 use std::sync::{Arc, LazyLock};
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
@@ -11,8 +12,11 @@ pub(crate) const HANDSHAKE: u8 = 0x16;
 
 pub(crate) fn acceptor() -> Option<&'static TlsAcceptor> {
     static ACCEPTOR: LazyLock<Option<TlsAcceptor>> = LazyLock::new(|| {
-        let made = rcgen::generate_simple_self_signed(["sdk-parity.invalid".to_owned()]).ok()?;
-        let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
+        // The default curve, P-384, costs each handshake several times as much.
+        let pair = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).ok()?;
+        let names = CertificateParams::new(["sdk-parity.invalid".to_owned()]).ok()?;
+        let certificate = names.self_signed(&pair).ok()?;
+        let key = PrivatePkcs8KeyDer::from(pair.serialize_der());
         #[allow(
             deprecated,
             reason = "it lacks post-quantum key exchange, which protects nothing on 127.0.0.1"
@@ -22,7 +26,7 @@ pub(crate) fn acceptor() -> Option<&'static TlsAcceptor> {
             .with_safe_default_protocol_versions()
             .ok()?
             .with_no_client_auth()
-            .with_single_cert(vec![made.cert.into()], key.into())
+            .with_single_cert(vec![certificate.into()], key.into())
             .ok()?;
         // Unread tickets would make an idle connection look dropped to a pool that polls it.
         config.send_tls13_tickets = 0;
