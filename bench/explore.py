@@ -1,51 +1,65 @@
-"""`probe` and `mutate` on two halves, beside the time that the halves themselves take."""
+"""`probe` and `mutate` on two halves, beside the time that the halves themselves take.
 
-import os
+Each figure is the difference between a short run and a long one, so that starting the halves cancels.
+"""
+
+import statistics
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Command, best, once, ordinary, table, write_fixtures
+from measure import REPEATS, Command, once, ordinary, table, write_fixtures
 
-OPERATIONS = 2000
 HALVES: Command = ["--half", "half.py", "--half", "half.mjs"]
 
 
-def work(file: Path) -> tuple[int, list[float]]:
-    """The calls of the half that made the most, and each half's CPU seconds, over all of its processes."""
+@dataclass(frozen=True)
+class Work:
+    wall: float
+    cpu: float
+    calls: int
+    """Of the half that made the most."""
+    halves: dict[str, float]
+    """Each one's CPU seconds, over all of its processes."""
+
+    def __sub__(self, other: "Work") -> "Work":
+        halves = {half: seconds - other.halves[half] for half, seconds in self.halves.items()}
+        return Work(self.wall - other.wall, self.cpu - other.cpu, self.calls - other.calls, halves)
+
+
+def work(arguments: Command, exit_code: int = 0) -> Work:
     calls: Counter[str] = Counter()
     seconds: dict[str, float] = {}
-    for half, made, spent in map(str.split, file.read_text().splitlines()):
-        calls[half] += int(made)
-        seconds[half] = seconds.get(half, 0) + float(spent)
-    return max(calls.values()), list(seconds.values())
+    with tempfile.NamedTemporaryFile("r") as file:
+        cost = once(["parity", *arguments], exit_code=exit_code, environment={"WORK_FILE": file.name})
+        for half, made, spent in map(str.split, file):
+            calls[half] += int(made)
+            seconds[half] = seconds.get(half, 0) + float(spent)
+    return Work(cost.wall, cost.cpu, max(calls.values()), seconds)
 
 
 def rows(folder: Path) -> Iterator[list[str]]:
-    one, few, many = (
-        write_fixtures(folder / f"{count}.json", map(ordinary, range(count)))
-        for count in (1, 300, OPERATIONS)
-    )
-    under_run = max(
-        best(["parity", "run", many, *half]).wall - best(["parity", "run", one, *half]).wall
-        for half in (HALVES[:2], HALVES[2:])
-    ) / (OPERATIONS - 1)
-    # The halves agree on little that is odd, so probe also shrinks and confirms.
-    runs: list[tuple[Command, int]] = [(["probe", few, "--budget", 5000], 1), (["mutate", few], 0)]
-    for (name, *arguments), exit_code in runs:
-        file = folder / f"{name}.work"
-        command = ["parity", name, *arguments, *HALVES]
-        cost = once(command, exit_code=exit_code, environment={"WORK_FILE": str(file)})
-        calls, seconds = work(file)
+    few, many = (write_fixtures(folder / f"{size}.json", map(ordinary, range(size))) for size in (100, 800))
+    cases: list[tuple[str, Command, Command, int]] = [
+        # The halves agree on little that is odd, so probe also shrinks and confirms.
+        ("probe", [few, "--budget", 1000], [few, "--budget", 11_000], 1),
+        ("mutate", [few], [many], 0),
+    ]
+    for name, short, long, exit_code in cases:
+        runs = [
+            work([name, *long, *HALVES], exit_code) - work([name, *short, *HALVES], exit_code)
+            for _ in range(REPEATS)
+        ]
+        ratios = [run.wall / max(run.halves.values()) for run in runs]
         yield [
-            str(name),
-            f"{calls:,}",
-            f"{cost.wall / calls * 1e6:,.0f}",
-            f"{cost.wall / max(seconds):.2f}",
-            f"{cost.wall / (sum(seconds) / len(os.sched_getaffinity(0))):.2f}",
-            f"{1 - sum(seconds) / cost.cpu:.0%}",
-            f"{cost.wall / calls / under_run:.2f}",
+            name,
+            f"{runs[0].calls:,}",
+            f"{statistics.median(run.wall / run.calls for run in runs) * 1e6:,.0f}",
+            f"{statistics.median(max(run.halves.values()) / run.calls for run in runs) * 1e6:,.0f}",
+            f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
+            f"{statistics.median(1 - sum(run.halves.values()) / run.cpu for run in runs):.0%}",
         ]
 
 
@@ -55,9 +69,8 @@ if __name__ == "__main__":
             "command",
             "calls of a half",
             "wall µs per call",
-            "as times the slower half's CPU",
-            "as times both halves' CPU, spread over the cores",
+            "the slower half's own CPU µs",
+            "ratio",
             "the command's share of the CPU",
-            "as times an ordinary call under `run`",
         ]
         table("probe and mutate", heads, rows(Path(name)))
