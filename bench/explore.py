@@ -3,6 +3,7 @@
 Each figure is the difference between a short run and a long one, so that starting the halves cancels.
 """
 
+import os
 import statistics
 import tempfile
 from collections import Counter
@@ -29,22 +30,29 @@ class Work:
         return Work(self.wall - other.wall, self.cpu - other.cpu, self.calls - other.calls, halves)
 
 
+def stolen() -> float:
+    """Seconds for which a virtual machine's host has kept each core waiting, on average."""
+    ticks = int(Path("/proc/stat").read_text().split()[8])
+    return ticks / os.sysconf("SC_CLK_TCK") / (os.cpu_count() or 1)
+
+
 def work(arguments: Command, exit_code: int = 0) -> Work:
     calls: Counter[str] = Counter()
     seconds: dict[str, float] = {}
+    before = stolen()
     with tempfile.NamedTemporaryFile("r") as file:
         cost = once(["parity", *arguments], exit_code=exit_code, environment={"WORK_FILE": file.name})
         for half, made, spent in map(str.split, file):
             calls[half] += int(made)
             seconds[half] = seconds.get(half, 0) + float(spent)
-    return Work(cost.wall, cost.cpu, max(calls.values()), seconds)
+    return Work(cost.wall - (stolen() - before), cost.cpu, max(calls.values()), seconds)
 
 
 def rows(folder: Path) -> Iterator[list[str]]:
-    few, many = (write_fixtures(folder / f"{size}.json", map(ordinary, range(size))) for size in (100, 800))
+    few, many = (write_fixtures(folder / f"{size}.json", map(ordinary, range(size))) for size in (100, 600))
     cases: list[tuple[str, Command, Command, int]] = [
         # The halves agree on little that is odd, so probe also shrinks and confirms.
-        ("probe", [few, "--budget", 1000], [few, "--budget", 11_000], 1),
+        ("probe", [few, "--budget", 1000], [few, "--budget", 8000], 1),
         ("mutate", [few], [many], 0),
     ]
     for name, short, long, exit_code in cases:
