@@ -130,7 +130,10 @@ def test_a_seed_that_backs_off_is_probed_under_a_clock(store):
     path = store.fixtures(seed("find", "drops_zero", exchanges=exchanges, timeout_ms=3000))
     report = store.report("probe", "--budget", "30", "--save")
     assert shown(report["divergences"])[0] == ("drops_zero", "limit = 0", "/requests/0/query/limit")
-    assert [each.get("clock") for each in json.loads(path.read_text())["operations"][:2]] == [None, "2030-01-01T00:00:00Z"]
+    assert [each.get("clock") for each in json.loads(path.read_text())["operations"][:2]] == [
+        None,
+        "2030-01-01T00:00:00Z",
+    ]
 
 
 def test_faults_show_who_sends_again(store):
