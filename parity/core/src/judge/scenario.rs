@@ -106,7 +106,7 @@ pub(super) fn compare_fakes(operation: &Operation, stage: &Stage, comparison: &m
             comparison.report(mismatch.between(Some(turns.len().into()), Some(calls.len().into())));
         }
         for (index, (turn, args)) in turns.iter().zip(calls).enumerate() {
-            comparison.check(Code::Fake, &format!("{at}/{index}/args"), &turn.args, Some(args));
+            comparison.check(Code::Fake, format!("{at}/{index}/args"), &turn.args, Some(args));
         }
     }
 }
