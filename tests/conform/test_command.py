@@ -281,6 +281,9 @@ def test_no_process_and_no_scratch_folder_is_left_behind(project, interrupt):
         started = json.loads(note.read_text())
         if interrupt:
             assert all(map(is_running, started["pids"]))
+            # Clearing these away takes long enough for the fixture to notice that its target has died.
+            for number in range(20_000):
+                Path(started["scratch"], str(number)).touch()
             os.kill(parity.pid, interrupt)
         assert parity.wait(60) == (130 if interrupt else 0)
     eventually(lambda: not any(map(is_running, started["pids"])))

@@ -41,6 +41,11 @@ fn alive() -> MutexGuard<'static, Alive> {
     alive
 }
 
+/// Never returns once one is being handled, so that a child which it has killed is not taken for a finding.
+fn yield_to_an_interrupt() {
+    drop(ALIVE.lock());
+}
+
 /// A process and every process that it starts. Dropping it kills them all.
 pub struct Group(Arc<Child>);
 
@@ -64,6 +69,7 @@ impl Group {
         let pipes = (child.stdin().take(), child.stdout().take(), child.stderr().take());
         let group = Group(Arc::new(Mutex::new(child)));
         alive.children.push(Arc::downgrade(&group.0));
+        drop(alive);
         match pipes {
             (Some(stdin), Some(stdout), Some(stderr)) => Ok((group, Pipes { stdin, stdout, stderr })),
             _ => Err(format!("`{program}` has no pipes")),
@@ -71,7 +77,7 @@ impl Group {
     }
 
     pub fn exit_status(&self, patience: Duration) -> Option<ExitStatus> {
-        poll(patience, || self.0.lock().try_wait().ok().flatten())
+        poll(patience, || self.0.lock().try_wait().ok().flatten()).inspect(|_| yield_to_an_interrupt())
     }
 
     /// Signals the first process alone, as a supervisor does.
@@ -82,6 +88,7 @@ impl Group {
 
     pub fn kill(&self) {
         kill(&self.0);
+        yield_to_an_interrupt();
     }
 }
 
