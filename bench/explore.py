@@ -14,6 +14,7 @@ from pathlib import Path
 from measure import REPEATS, Command, once, ordinary, table, write_fixtures
 
 HALVES: Command = ["--half", "half.py", "--half", "half.mjs"]
+CORES = os.cpu_count() or 1
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Work:
 def stolen() -> float:
     """Seconds for which a virtual machine's host has kept each core waiting, on average."""
     ticks = int(Path("/proc/stat").read_text().split()[8])
-    return ticks / os.sysconf("SC_CLK_TCK") / (os.cpu_count() or 1)
+    return ticks / os.sysconf("SC_CLK_TCK") / CORES
 
 
 def work(arguments: Command, exit_code: int = 0) -> Work:
@@ -68,6 +69,7 @@ def rows(folder: Path) -> Iterator[list[str]]:
             f"{statistics.median(max(run.halves.values()) / run.calls for run in runs) * 1e6:,.0f}",
             f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
             f"{statistics.median(1 - sum(run.halves.values()) / run.cpu for run in runs):.0%}",
+            f"{statistics.median(run.cpu / run.wall for run in runs) / CORES:.0%}",
         ]
 
 
@@ -80,5 +82,6 @@ if __name__ == "__main__":
             "the slower half's own CPU µs",
             "ratio",
             "the command's share of the CPU",
+            "cores busy",
         ]
         table("probe and mutate", heads, rows(Path(name)))
