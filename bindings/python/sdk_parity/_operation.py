@@ -39,8 +39,7 @@ def perform(half: Half[Any], started: dict[str, Any], finish: str) -> Series[str
     finally:
         running.remove(run)
         # If the set-up failed, the native side must still hear that the operation is over.
-        if run.outcome is None:
-            run.end(INTERRUPTED, has_returned=True)
+        run.end(INTERRUPTED, has_returned=True)
         _short_cut.end(run)
         exposed = f',"exposed":{dumps(scene.exposure.texts())}' if scene.exposure else ""
         finished = _native.call(finish, f'{{"id":{run.id},{run.outcome}{exposed}}}')

@@ -7,7 +7,7 @@ import functools
 import inspect
 import threading
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from types import FunctionType, GeneratorType
+from types import CodeType, FunctionType, GeneratorType
 from typing import TYPE_CHECKING, Any, TypeGuard
 
 from . import _native
@@ -279,19 +279,22 @@ def _is_awaitable(value: object) -> TypeGuard[Awaitable[object]]:
     )
 
 
+def _plain_code(function: object) -> CodeType | None:
+    """Of a function that nothing wraps or marks. It tells as much as `inspect`, at a fraction of the cost."""
+    return function.__code__ if type(function) is FunctionType and not vars(function) else None
+
+
 def _is_async(function: object) -> bool:
-    if type(function) is FunctionType and not vars(function):
-        return bool(function.__code__.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR))
+    if code := _plain_code(function):
+        return bool(code.co_flags & (inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR))
     return inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function)
 
 
 def _takes_context(function: Callable[..., object], position: int) -> bool:
     """A parameter with a default is the function's own, as in `lambda c, i, name=name`."""
-    # `inspect.signature` costs more than judging does, and most functions are too short to need it.
-    if type(function) is FunctionType and not vars(function):
-        code = function.__code__
-        if code.co_argcount <= position and not code.co_flags & inspect.CO_VARARGS:
-            return False
+    code = _plain_code(function)
+    if code and code.co_argcount <= position and not code.co_flags & inspect.CO_VARARGS:
+        return False
     try:
         parameters = list(inspect.signature(function).parameters.values())[: position + 1]
     except (TypeError, ValueError):

@@ -153,7 +153,7 @@ impl Player {
     pub fn next_reply(&self) -> Option<Response> {
         let exchange = self.script.exchanges[..self.end].get(self.next)?;
         let is_settled = self.script.exchanges.iter().all(|exchange| exchange.wire.is_none());
-        render(&exchange.reply, &self.captures).filter(|_| is_settled)
+        is_settled.then(|| render(&exchange.reply, &self.captures))?
     }
 
     /// Chooses the reply to a request, and notes in the request which exchange that was.
