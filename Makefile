@@ -11,10 +11,11 @@ export PYO3_NO_PYTHON := 1
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find parity bindings -type f -not -path '*/tests/*' \
 	\( -path 'parity/*/src/*' -o -path '*/templates/*' -o -name '*.rs' -o -name Cargo.toml \))
-NODE_SOURCES := package.json bindings/node/tsconfig.json $(wildcard bindings/node/src/*.ts)
+NODE_SOURCES := package.json bindings/node/tsconfig.json $(shell find bindings/node/src -name '*.ts')
 LONE_RUST := examples/meilisearch/rust/half.rs bench/floor.rs
 TEST_PACKAGES := tests/package.json $(filter-out tests/corpus/%,$(wildcard tests/requirements.txt tests/*/requirements.txt))
 EXAMPLE_PACKAGES := $(wildcard examples/*/package.json examples/*/requirements.txt)
+VENDOR_PACKAGES := $(wildcard tests/corpus/vendors/package.json tests/corpus/vendors/requirements.txt)
 # Each package.json or requirements.txt has a stamp that says it is installed.
 installed = $(patsubst %package.json,%node_modules/.installed,$(patsubst %requirements.txt,.venv/%.installed,$(1)))
 
@@ -30,7 +31,7 @@ parity-all: build $(call installed,examples/meilisearch/package.json examples/me
 
 build: node_modules/sdk-parity/package.json
 
-test: build $(call installed,$(TEST_PACKAGES) $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES)))
+test: build .venv/libraries/.installed $(call installed,$(TEST_PACKAGES) $(filter examples/meilisearch/%,$(EXAMPLE_PACKAGES)))
 	cargo test --locked --workspace
 	.venv/bin/python -m pytest -q -n 2
 
@@ -64,7 +65,7 @@ conform: build examples/kindgi/.specs $(call installed,tests/requirements.txt $(
 examples/kindgi/.specs: .venv/examples/kindgi/.installed
 	rm -rf $@ && cp -R "$$(.venv/bin/python -c 'import kindgi; print(kindgi.__path__[0])')/_specs" $@
 
-corpus: build dist conform $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(EXAMPLE_PACKAGES))
+corpus: build dist conform $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(VENDOR_PACKAGES) $(EXAMPLE_PACKAGES))
 	.ci/tools
 	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus --ignore tests/corpus/conform
 
@@ -94,6 +95,11 @@ node_modules/sdk-parity/package.json: $(RUST_SOURCES) $(NODE_SOURCES) .venv/prof
 .venv/%.installed: %requirements.txt .venv/pyvenv.cfg
 	.venv/bin/python -m pip install --quiet --requirement $<
 	@mkdir -p $(@D) && touch $@
+
+# Libraries that would change other tests if they were always importable.
+.venv/libraries/.installed: tests/hooks/libraries.txt .venv/pyvenv.cfg
+	rm -rf $(@D) && .venv/bin/python -m pip install --quiet --target $(@D) --requirement $<
+	@touch $@
 
 node_modules/.installed: package-lock.json
 	npm ci --ignore-scripts --loglevel error

@@ -9,19 +9,17 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from measure import REPEATS, ROOT, Command, ordinary, table, write_fixtures
+from measure import FLOOR, REPEATS, ROOT, Command, ordinary, table, write_fixtures
 from turns import in_turns
 
 WARM_UP, MEASURED = 300, 2000
-FLOOR = ROOT / "target/bench-floor"
 NODE_22 = ROOT / ".tools/node-22/bin/node"
 RESPONDERS: dict[str, Command] = {
     "floor, new connection": [FLOOR, "close"],
     "floor, one connection": [FLOOR, "keep-alive"],
 }
-FLOORS = [*RESPONDERS, "floor, in memory"]
 PEERS = {
-    "fetch": ["floor, in memory, traced", "undici MockAgent", "nock", "msw", "Pact JS"],
+    "fetch": ["undici MockAgent", "nock", "msw", "Pact JS"],
     "requests": ["responses", "pytest-httpserver", "pact-python"],
     "httpx": ["respx", "pytest-httpserver", "pact-python"],
 }
@@ -53,7 +51,7 @@ def main() -> None:
             write_fixtures(Path(folder, f"{count}.json"), map(ordinary, range(count)))
         for client in sys.argv[1:2] or PEERS:
             heads = ["tool", "CPU µs per operation", "wall µs", "peak MB", "CPU, as times ours"]
-            table(client, heads, rows(client, sys.argv[2:] or [*FLOORS, *PEERS[client]], Path(folder)))
+            table(client, heads, rows(client, sys.argv[2:] or [*RESPONDERS, *PEERS[client]], Path(folder)))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ROOT / "bench/peers"
+FLOOR = ROOT / "target/bench-floor"
 REPEATS = int(os.environ.get("BENCH_REPEATS", "3"))
 
 Command = Sequence[str | int | Path]

@@ -56,9 +56,10 @@ def typescript(shapes: dict[str, Schema]) -> str:
     for name, shape in shapes.items():
         lines.append(f"\nexport interface {name} {{")
         for key, schema, is_required in fields(shape):
+            quoted = key if key.isidentifier() or key.startswith("$") else json.dumps(key)
             lines.append(f"/** {schema['description']} */")
             lines.append(
-                f"readonly {key}{'' if is_required else '?'}: {type_of(schema, shapes, TYPESCRIPT)};"
+                f"readonly {quoted}{'' if is_required else '?'}: {type_of(schema, shapes, TYPESCRIPT)};"
             )
         lines.append("}")
     return "\n".join(lines)

@@ -42,13 +42,8 @@ class Newcomer:
             (self.folder / name).unlink(missing_ok=True)
         self.succeed(self.programs[installer] / "parity", "init")
         assert self.report(installer)["summary"]["pass"] == 6
-        for name in ["half.ts", "half.py"]:
-            lines = (self.folder / name).read_text().splitlines(keepends=True)
-            kept = [
-                line for line in lines if not line.lstrip(' "').startswith(("list_items:", 'list_items"'))
-            ]
-            assert len(kept) == len(lines) - 1
-            (self.folder / name).write_text("".join(kept))
+        for name, method in {"half.ts": "listItems", "half.py": "list_items"}.items():
+            (self.folder / name).write_text((self.folder / name).read_text().replace(method, "other"))
         report = self.report(installer)
         assert len(report.failures()) == 2
         for half in ["typescript", "python"]:

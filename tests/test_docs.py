@@ -8,7 +8,8 @@ import jsonschema
 import pytest
 from support import ROOT, run
 
-PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", ROOT / "CHANGELOG.md", ROOT / "examples/README.md"]
+PAGES += sorted(ROOT.glob("docs/*.md"))
 
 
 def blocks(page, language):
@@ -18,6 +19,11 @@ def blocks(page, language):
 def commands(page):
     lines = [line for block in blocks(page, "sh") for line in block.splitlines()]
     return [shlex.split(line, comments=True) for line in lines if line.startswith("parity ")]
+
+
+def as_shown(command, printed):
+    """The manual leaves out the folders of packages."""
+    return f"$ {command}\n" + re.sub(r"(?m)^(  half: .*? from ).*", r"\1…", printed)
 
 
 def anchors(page):
@@ -52,7 +58,7 @@ def test_the_readmes_failure_is_what_the_command_prints(project):
         ROOT / "examples/meilisearch/node_modules/meilisearch"
     )
     project.write("parity.toml", '[halves.typescript]\nfile = "half.ts"\n[halves.python]\nfile = "half.py"\n')
-    assert "$ parity run\n" + project.parity("run").stdout == blocks("README.md", "console")[0]
+    assert as_shown("parity run", project.parity("run").stdout) == blocks("README.md", "console")[1]
 
 
 def test_the_commands_of_the_gate_and_the_reports_run(project):

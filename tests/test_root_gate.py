@@ -61,7 +61,12 @@ def test_the_gate_is_green_on_both_sdks(report):
         ("get_tasks/reverse", "python", "/requests/0/query/reverse", "True"),
         ("get_tasks/from_null", "python", "/requests/0/query/from", "None"),
         ("add_documents/allow_creation", "python", "/requests/0/query/skipCreation", None),
-        ("get_document_percent_in_id", "typescript", URL, ["indexes", "movies", "documents", "50% %zz"]),
+        (
+            "get_document_percent_in_id",
+            "typescript",
+            URL,
+            ["indexes", "movies", "documents", "50% %zz (with a % that is not escaped)"],
+        ),
         ("delete_index", "python", BODY, "null"),
         ("bad_gateway", "typescript", "/error/kind", "SyntaxError"),
         ("get_document_large_number", "typescript", "/result/id", 9007199254740992),
@@ -79,16 +84,11 @@ def test_a_bug_that_both_sdks_share_is_seen_in_each(report, half):
     assert ("url", URL) in report.found("delete_document/hash_in_id", half)
 
 
-@pytest.mark.parametrize(
-    ("half", "handler"),
-    [
-        ("typescript", "get_version: (client) => client.getVersion(),"),
-        ("python", '"get_version": lambda client, input: client.get_version(),'),
-    ],
-)
-def test_a_deleted_handler_fails_its_operation_only(gate, half, handler):
-    replace(gate, HALF_FILES[half], handler, "")
-    assert failures(gate.report("run")) == {("get_version", half): [("missing_handler", "")]}
+def test_a_deleted_handler_and_a_misspelt_call_fail_their_operations_only(gate):
+    replace(gate, HALF_FILES["python"], '"tenant_token": lambda', '# "tenant_token": lambda')
+    replace(gate, "fixtures.json", '"getVersion"', '"getVersoin"')
+    failing = [("tenant_token", "python"), *(("get_version", half) for half in HALF_FILES)]
+    assert failures(gate.report("run")) == {each: [("missing_handler", "")] for each in failing}
 
 
 def test_a_body_key_added_to_the_fixture_fails_its_operation_in_both_halves(gate):
@@ -98,20 +98,22 @@ def test_a_body_key_added_to_the_fixture_fails_its_operation_in_both_halves(gate
 
 
 @pytest.mark.parametrize(
-    ("half", "call", "with_header"),
+    ("half", "start", "handler"),
     [
-        ("typescript", "getTask(input.uid)", 'getTask(input.uid, { headers: { "x-extra": "1" } })'),
+        (
+            "typescript",
+            "handlers: {",
+            '"tasks.getTask": (c) => c.tasks.getTask(7, { headers: { "x-extra": "1" } }),',
+        ),
         (
             "python",
-            'fields(client.get_task(input["uid"]))',
-            'client.task_handler.http.headers.update({"x-extra": "1"}) or fields(client.get_task(7))',
+            "handlers={",
+            '"get_task": lambda c, _: c.task_handler.http.headers.update({"x-extra": "1"}) or c.get_task(7),',
         ),
     ],
 )
-def test_a_header_added_in_one_half_fails_that_half_even_beside_a_known_failure(
-    gate, half, call, with_header
-):
-    replace(gate, HALF_FILES[half], call, with_header)
+def test_a_header_added_in_one_half_fails_that_half_even_beside_a_known_failure(gate, half, start, handler):
+    replace(gate, HALF_FILES[half], start, start + handler)
     found = failures(gate.report("run"))
     assert list(found) == [("get_task", half)]
     assert ("header", "/requests/0/headers/x-extra") in found["get_task", half]

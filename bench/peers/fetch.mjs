@@ -12,7 +12,6 @@ const BASE = "http://api.test";
 const TURN = 25;
 const [tool, warmUp, measured, folder] = process.argv.slice(2);
 let count = warmUp;
-let storage;
 
 const endTurn = () => process.kill(process.pid, "SIGSTOP");
 
@@ -32,40 +31,12 @@ async function each(operation) {
 
 const tools = {
   async "sdk-parity"() {
-    const tests = [];
-    const { defineHalf, registerTests } = await import("sdk-parity");
+    const { defineHalf, verify } = await import("sdk-parity");
     const half = defineHalf({ client: (config) => config.base_url, handlers: { create } });
-    registerTests((_, body) => tests.push(body), join(folder, `${count}.json`), half);
-    for (const test of tests) await test();
+    await verify(join(folder, `${count}.json`), half);
   },
 
   floor: () => each(({ item }) => create(process.env.FLOOR_URL, item)),
-
-  // Where our short cut hooks: it reads the body, and answers in the next turn, as a connection would.
-  async "floor, in memory"() {
-    const head = ["content-type", "application/json", "content-length", "69"].map((text) =>
-      Buffer.from(text),
-    );
-    const body = Buffer.from('{"id":1000,"name":"item 1000","tags":["a","b"],"price":9.5,"ok":true}');
-    globalThis[Symbol.for("undici.globalDispatcher.1")] = {
-      dispatch: (request, handler) =>
-        setImmediate(async () => {
-          handler.onConnect(() => {});
-          for await (const _ of request.body);
-          handler.onHeaders(200, head, () => {}, "OK");
-          handler.onData(body);
-          handler.onComplete([]);
-        }),
-    };
-    await each(({ item }) => create(BASE, item));
-  },
-
-  // Telling whose request is whose takes this, and before Node 24 it slows every promise of the process.
-  async "floor, in memory, traced"() {
-    const { AsyncLocalStorage } = await import("node:async_hooks");
-    storage ??= new AsyncLocalStorage();
-    await storage.run({}, tools["floor, in memory"]);
-  },
 
   async "undici MockAgent"() {
     const { MockAgent, setGlobalDispatcher } = await import("undici");

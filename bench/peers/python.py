@@ -7,7 +7,6 @@ import logging
 import os
 import re
 import signal
-import socket
 import sys
 from collections.abc import Iterator
 from typing import Any
@@ -49,28 +48,6 @@ def sdk_parity() -> None:
 def floor() -> None:
     for _, item, _ in each():
         create(os.environ["FLOOR_URL"], item)
-
-
-def floor_in_memory() -> None:
-    """The client's whole HTTP stack, on a socket that connects to nothing and has one reply to give."""
-    body = b'{"id":1000,"name":"item 1000","tags":["a","b"],"price":9.5,"ok":true}'
-    reply = b"HTTP/1.1 200 OK\r\ncontent-type: application/json\r\ncontent-length: 69\r\n\r\n" + body
-
-    def recv_into(_: object, buffer: memoryview) -> int:
-        buffer[: len(reply)] = reply
-        return len(reply)
-
-    methods = {
-        "connect": lambda *_: None,
-        "send": lambda _, data: len(data),
-        "sendall": lambda *_: None,
-        "recv": lambda *_: reply,
-        "recv_into": recv_into,
-    }
-    for name, method in methods.items():
-        setattr(socket.socket, name, method)
-    for _, item, _ in each():
-        create("http://127.0.0.1", item)
 
 
 def responses() -> None:

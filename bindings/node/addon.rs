@@ -9,5 +9,6 @@ pub fn call(name: String, argument: String) -> napi::Result<String> {
 
 #[napi(catch_unwind)]
 pub fn command(arguments: Vec<String>) -> u32 {
+    sdk_parity_cli::ignore_hang_up_without_a_terminal();
     sdk_parity_cli::main(arguments.into_iter().map(Into::into)).into()
 }

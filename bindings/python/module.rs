@@ -23,18 +23,6 @@ mod _native {
     }
 
     #[pyfunction]
-    fn exchange(
-        id: u64,
-        secure: bool,
-        host: String,
-        port: u16,
-        written: &[u8],
-        room: usize,
-    ) -> Option<Vec<u8>> {
-        sdk_parity_native::exchange_bytes(id, secure, host, port, written, room)
-    }
-
-    #[pyfunction]
     fn command(python: Python<'_>, arguments: Vec<OsString>) -> u8 {
         python.detach(|| sdk_parity_cli::main(arguments))
     }

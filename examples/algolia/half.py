@@ -23,34 +23,12 @@ def describe_error(error: Exception) -> dict[str, Any]:
     return {"kind": type(error).__name__, "message": str(error)}
 
 
-def fields(model: Any) -> Any:
-    """The model under the API's own names, once it has arrived."""
-
-    async def awaited() -> Any:
-        return fields(await model)
-
-    return awaited() if hasattr(model, "__await__") else model.to_dict()
-
-
 def half_of(name: str, client_class: type[SearchClientSync] | type[SearchClient]) -> Half[Any]:
     return Half(
         name=name,
         client=lambda config: client_class.create_with_config(search_config(config)),
         close=lambda client: client.close(),
         error=describe_error,
-        handlers={
-            "search": lambda client, input: fields(
-                client.search_single_index(input["index"], input.get("params"))
-            ),
-            "get_object": lambda client, input: client.get_object(
-                input["index"], input["id"], input.get("attributes")
-            ),
-            "save_object": lambda client, input: fields(client.save_object(input["index"], input["object"])),
-            "delete_object": lambda client, input: fields(client.delete_object(input["index"], input["id"])),
-            "set_settings": lambda client, input: fields(
-                client.set_settings(input["index"], input["settings"], input.get("forward"))
-            ),
-        },
     )
 
 

@@ -16,22 +16,4 @@ export default defineHalf({
     if (error.status) return { kind: "api", status: error.status, message: error.message };
     return { kind: error.name, message: error.message };
   },
-  handlers: {
-    search: (client, input) =>
-      client.searchSingleIndex({ indexName: input.index, searchParams: input.params }),
-    get_object: (client, input) =>
-      client.getObject({
-        indexName: input.index,
-        objectID: input.id,
-        attributesToRetrieve: input.attributes,
-      }),
-    save_object: (client, input) => client.saveObject({ indexName: input.index, body: input.object }),
-    delete_object: (client, input) => client.deleteObject({ indexName: input.index, objectID: input.id }),
-    set_settings: (client, input) =>
-      client.setSettings({
-        indexName: input.index,
-        indexSettings: input.settings,
-        forwardToReplicas: input.forward,
-      }),
-  },
 });

@@ -11,19 +11,12 @@ def describe_error(error: Exception) -> dict[str, Any]:
 
 
 def half_of(name: str, client_class: type[Client] | type[AsyncClient]) -> Half[Any]:
-    """Both clients have the same methods, and what a handler returns is awaited or collected."""
+    """Both clients have the same methods, and what one returns is awaited or collected."""
     return Half(
         name=name,
         client=lambda config: client_class(host=config["base_url"]),
         close=lambda client: client.close(),
         error=describe_error,
-        handlers={
-            "chat": lambda client, input: client.chat(**input),
-            "generate": lambda client, input: client.generate(**input),
-            "embed": lambda client, input: client.embed(**input),
-            "pull": lambda client, input: client.pull(**input),
-            "list": lambda client, input: client.list(),
-        },
     )
 
 

@@ -8,11 +8,4 @@ export default defineHalf({
     error.name === "ResponseError"
       ? { kind: "api", status: error.status_code, message: error.error }
       : { kind: error.name, message: error.message },
-  handlers: {
-    chat: (client, input) => client.chat(input),
-    generate: (client, input) => client.generate(input),
-    embed: (client, input) => client.embed(input),
-    pull: (client, input) => client.pull(input),
-    list: (client) => client.list(),
-  },
 });

@@ -3,30 +3,22 @@
 #![no_main]
 #![allow(dead_code)]
 
-// Taken as source: some are private, and their crates would bring in much that is no parser.
-#[path = "../../parity/explore/src/edit.rs"]
-mod edit;
-#[path = "../../parity/conform/src/wire/frame.rs"]
-mod frame;
-#[path = "../../parity/explore/src/layout.rs"]
-mod layout;
-#[path = "../../parity/loopback/src/reading.rs"]
+// Taken as source: it is private, and its crate would bring in much that is no parser.
+#[path = "../../parity/mock/src/reading.rs"]
 mod reading;
-#[path = "../../parity/conform/src/wire/sse.rs"]
-mod sse;
 
 mod connection {
     pub trait Stream: tokio::io::AsyncRead + Unpin {}
     impl<S: tokio::io::AsyncRead + Unpin> Stream for S {}
 }
 
-use frame::Frame;
 use sdk_parity_core::fixture::Fixtures;
-use sdk_parity_core::json::{Dialect, Json, outline};
+use sdk_parity_core::json::{Dialect, Json, edit, outline};
+use sdk_parity_core::observation::body::{Content, multipart};
 use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
-use sdk_parity_core::script::{Player, Script};
+use sdk_parity_core::half::script::{Player, Script};
 use sdk_parity_core::source::Source;
-use sdk_parity_core::{judge, url};
+use sdk_parity_core::{judge, stream, url};
 use std::pin::pin;
 use std::sync::LazyLock;
 use std::task::{Context, Poll, Waker};
@@ -97,10 +89,11 @@ fn editor(bytes: &[u8]) {
 /// The first line is the `content-type`.
 fn multipart(bytes: &[u8]) {
     let (kind, body) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\r').unwrap_or(0));
-    let headers = vec![("content-type".into(), String::from_utf8_lossy(kind).into())];
-    let parts = judge::multipart::parts(&Request { headers, ..Request::default() }, body);
-    for part in parts.unwrap_or_default() {
-        assert_eq!(part.to_json("text").get("text"), Some(&Json::from_bytes(part.content)));
+    let parts = multipart::parts(Content { media_type: &String::from_utf8_lossy(kind), bytes: body }).map(|parts| {
+        parts.iter().map(|part| (part.to_json("text"), Json::from_bytes(part.content))).collect::<Vec<_>>()
+    });
+    for (part, content) in parts.unwrap_or_default() {
+        assert_eq!(part.get("text"), Some(&content));
     }
 }
 
@@ -113,9 +106,9 @@ fn urls(bytes: &[u8]) {
 }
 
 fn events(bytes: &[u8]) {
-    let mut reader = sse::Events::default();
+    let mut reader = stream::Events::default();
     let one_by_one: Vec<Json> = bytes.chunks(1).flat_map(|byte| reader.feed(byte)).collect();
-    assert_eq!(sse::Events::default().feed(bytes), one_by_one);
+    assert_eq!(stream::Events::default().feed(bytes), one_by_one);
 }
 
 /// Where the packets divide changes no request that can be read.

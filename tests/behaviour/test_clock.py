@@ -8,7 +8,7 @@ from halves.ways import NODE_RUNNERS, run_half
 from support import CONFIG
 from transport.rig import CLIENTS, SCHEMES
 
-from behaviour.stage import ANY, CLOCK, assert_table, get, judged, sample_project
+from behaviour.table import ANY, CLOCK, assert_table, get, judged, sample_project
 
 HALVES = ["typescript", "python"]
 HOUR = 3_600_000

@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 from test_docs import blocks
 
-from behaviour.stage import judged
+from behaviour.table import judged
 
 HALVES = ["typescript", "python"]
 CONTRACTS = [

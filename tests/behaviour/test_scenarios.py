@@ -2,7 +2,7 @@
 
 import pytest
 
-from behaviour.stage import ANY, CLOCK, HALVES, assert_table, get, judged, sample_project
+from behaviour.table import ANY, CLOCK, HALVES, assert_table, get, judged, sample_project
 
 FAILED = {"error": "failed"}
 PIECES = {"chunks": ["a", "b", "c"]}
@@ -48,6 +48,8 @@ TABLE = [
         ),
         [],
     ),
+    (scenario("new_client_first", about(1, 0, new_client=True)), []),
+    (scenario("built_before_time_passes", {"advance_ms": 5000}, call("born", result=CLOCK)), []),
     (scenario("shares_captures", LINK, FOLLOW), []),
     (scenario("wrong_step", about(1, 0), about(2, 0)), [("result", "/steps/1/result/0")]),
     (
@@ -114,6 +116,15 @@ TABLE = [
         ),
         [],
     ),
+    (
+        scenario(
+            "a_crash_leaves_no_time_to_clean_up",
+            call("write_and_roll_back", input=1, crash="written"),
+            call("write", input=[2], result=[1, 2]),
+            about(2, 0),
+        ),
+        [],
+    ),
     (scenario("boundary_missed", call("write", input=[1], crash="writen")), [("step", "/steps/0/crash")]),
     (scenario("no_handler", about(1, 0), call("absent")), [("missing_handler", "")]),
     (asks("fake", ["a", "b"], [turn("a", returns=2**53 + 1), turn(ANY)], [2**53 + 1, None]), []),
@@ -127,7 +138,7 @@ TABLE = [
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    return judged(tmp_path_factory.mktemp("scenes"), "scenes", [row[0] for row in TABLE])
+    return judged(tmp_path_factory.mktemp("scenarios"), "scenarios", [row[0] for row in TABLE])
 
 
 @pytest.mark.parametrize("half", HALVES)

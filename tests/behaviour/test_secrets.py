@@ -6,7 +6,7 @@ import json
 import pytest
 from halves.ways import NODE_RUNNERS, run_half
 
-from behaviour.stage import ANY, assert_table, get, judged, sample_project
+from behaviour.table import ANY, assert_table, get, judged, sample_project
 
 HALVES = ["typescript", "python"]
 # Under a name that nothing takes for a credential, and with letters that need escaping.
@@ -76,7 +76,7 @@ TABLE = [
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     return judged(
-        tmp_path_factory.mktemp("secrets"), "scenes", [row[0] for row in TABLE], halves=HALVES, **TOP_LEVEL
+        tmp_path_factory.mktemp("secrets"), "scenarios", [row[0] for row in TABLE], halves=HALVES, **TOP_LEVEL
     )
 
 
@@ -96,6 +96,6 @@ def test_the_report_never_shows_the_secret(report):
 def test_logs_are_searched_and_kept_quiet_under_a_test_runner(tmp_path, runner):
     project = sample_project(tmp_path)
     project.fixtures(leak("log"), leak("print"), leak("nowhere"), **TOP_LEVEL)
-    verdicts = run_half(project, runner, "scenes")
+    verdicts = run_half(project, runner, "scenarios")
     assert verdicts.found["log-plain"] == verdicts.found["print-plain"] == LOGGED, verdicts.output
     assert verdicts.passed("nowhere-plain") and "tiger" not in verdicts.output

@@ -7,7 +7,7 @@ from halves.test_types import TSC, assert_refuses_the_wrong_lines
 from support import CONFIG, ROOT, run
 from test_docs import blocks
 
-from behaviour.stage import get, sample_project
+from behaviour.table import get, sample_project
 
 REQUEST = ["/requests", *(f"/requests/0/{part}" for part in ["method", "url", "query", "headers", "body"])]
 

@@ -1,6 +1,7 @@
 """Capabilities, `--strict`, `--baseline`, shards and `--watch`."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -114,7 +115,9 @@ def shards(project):
 def test_three_shards_merged_are_one_run(shards, format):
     whole = shards.parity("run", "--format", format)
     merged = shards.parity("report", "3.json", "1.json", "2.json", "--format", format)
-    assert (merged.returncode, merged.stdout) == (1, whole.stdout)
+    # A saved report does not hold the whole exchanges that a page shows.
+    without_exchanges = re.sub(r'"transcripts":\{.*\]\]\}', '"transcripts":{}', whole.stdout)
+    assert (merged.returncode, merged.stdout) == (1, without_exchanges)
     assert "9007199254740993" in merged.stdout
 
 

@@ -6,20 +6,24 @@ import re
 import pytest
 
 
-def test_init_is_green_and_red_once_a_handler_is_gone_and_stubs_names_it(project):
+def test_init_is_green_with_no_handler_and_red_once_a_method_is_gone_and_stubs_names_it(project):
     assert project.parity("init").returncode == 0
     assert project.report("run")["summary"]["pass"] == 6
     assert project.parity("stubs").stdout == ""
-    originals = {}
     for file in ("half.ts", "half.py"):
-        originals[file] = (project.folder / file).read_text()
-        project.write(file, re.sub(r'.*get_item"?: .*\n', "", originals[file]))
+        text = (project.folder / file).read_text()
+        assert "handlers" not in text
+        project.write(file, re.sub("get_?[iI]tem", "fetch_one", text))
     report = project.report("run")
     assert [row["mismatches"][0]["code"] for row in report.failures()] == ["missing_handler"] * 4
-    for file, half in [("half.ts", "typescript"), ("half.py", "python")]:
+    for file, half, opening in [
+        ("half.ts", "typescript", "handlers: {"),
+        ("half.py", "python", "handlers={"),
+    ]:
         stubs = project.parity("stubs", "--half", half).stdout
-        assert stubs.count("get_item") == 1 and 'input has "id"' in stubs
-        project.write(file, re.sub(r'.*get_item"?: .*\n', stubs, originals[file]))
+        assert stubs.count("getItem") == 1 and 'input has "id"' in stubs
+        text = (project.folder / file).read_text()
+        project.write(file, re.sub(r"(?m)^(?= +error[:=])", f"{opening}\n{stubs}}},\n", text))
     # A pasted stub is code, and satisfies nothing, not even an expected error.
     report = project.report("run")
     assert [row["mismatches"][0]["code"] for row in report.failures()] == ["crash"] * 4

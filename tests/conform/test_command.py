@@ -239,7 +239,6 @@ def test_diff_does_not_pass_targets_that_fail_alike(project):
         (["--target", "a='node"], "a quote that is never closed"),
         (["--only", "itme"], "did you mean `item`?"),
         (["--diff"], "there is only one target"),
-        (["--diff", "--format", "junit"], "text and JSON only"),
         ([], "this request of `open` has no `response`"),
         (["missing.json"], "missing.json: cannot be read"),
     ],

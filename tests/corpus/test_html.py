@@ -7,6 +7,7 @@ import pytest
 from command import hostile
 from playwright.sync_api import sync_playwright
 from support import Project
+from survey.shops import PACKAGES, Shops
 
 
 @pytest.fixture(scope="module")
@@ -110,3 +111,27 @@ def test_ten_thousand_operations_open_on_the_failure_and_page(visit):
     page.get_by_label("Status").select_option("")
     page.get_by_text("Next").click()
     assert page.get_by_role("status").inner_text() == "201–400 of 10000" and len(names(page)) == 200
+
+
+def test_a_survey_is_a_table_of_methods_with_each_whole_exchange(visit, folder):
+    shops = Shops(folder / "shops")
+    shops.replace("node/index.js", "shop-js/1.2.3", "<img src=x onerror=alert(1)>")
+    assert shops.survey(*PACKAGES, "--output", folder / "survey.html").returncode == 1
+    page = visit("survey.html")
+    assert page.locator("thead th").all_inner_texts() == ["method", "typescript", "python"]
+    page.get_by_label("Status").select_option("missing")
+    assert names(page) == ["items.archive"]
+    page.get_by_label("Status").select_option("same")
+    page.get_by_label("Filter by name").fill("ITEMS.d")
+    assert names(page) == ["items.del"]
+    page.get_by_label("items.del, python: same").click()
+    left, right = page.locator(".exchange pre").all()
+    assert (
+        "→ DELETE https://api.shop.test/items/12" in left.inner_text() and "returned {}" in right.inner_text()
+    )
+    assert left.bounding_box()["y"] == right.bounding_box()["y"] and page.locator("img").count() == 0
+    page.get_by_label("Status").select_option("differs")
+    page.get_by_label("Filter by name").fill("orders")
+    page.get_by_label("orders.list, python: differs").click()
+    details = page.locator("#details").inner_text()
+    assert "client.orders.list(paid=True)" in details and "/orders?paid=True" in details

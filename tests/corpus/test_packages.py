@@ -20,13 +20,23 @@ def installed(tmp_path_factory):
 
 
 @pytest.mark.parametrize("installer", ["pip", "npm", "cargo"])
-def test_init_is_green_and_a_deleted_handler_is_red(installed, installer):
+def test_init_is_green_and_a_renamed_method_is_red(installed, installer):
     installed.goes_green_then_red(installer)
 
 
 @pytest.mark.parametrize("cases", ["version-1.jsonl", "version-2.jsonl"])
 def test_every_verdict_case_holds(installed, cases):
     installed.succeed(shared("cases/check"), shared(f"cases/{cases}"))
+
+
+FAULTS = [
+    case for kind in ["verdicts", "safety", "runner"] for case in sorted(shared(f"faults/{kind}").iterdir())
+]
+
+
+@pytest.mark.parametrize("case", FAULTS, ids=lambda case: f"{case.parent.name}/{case.stem}")
+def test_a_fault_case_holds(installed, case):
+    installed.succeed(shared("faults/check"), case)
 
 
 def test_both_packages_ship_the_schemas_and_their_types(installed):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from halves.ways import run_half, sample_project
+from hooks import common
 from support import PATH, ROOT
 
 CLOCK = "2030-01-01T00:00:00Z"
@@ -69,6 +70,51 @@ def test_the_watchdog_is_on_under_the_newest_test_runner(tmp_path):
     blocks = {"name": "blocks", "handler": "fatal", "input": "blocks", "timeout_ms": 1, "expect": {}}
     verdicts = run_half(sample_project(tmp_path, blocks), "node:test", "fatal", env=tools("newest"))
     assert verdicts.exit_code == 1 and "FAIL blocks" in verdicts.output
+
+
+@pytest.mark.parametrize("way", ["command-node", "node:test"])
+def test_the_proxy_that_node_takes_from_the_environment_is_not_used(tmp_path, way):
+    waits = operation("wait", "wait", [get({})] * 2, {}, input=1)
+    with common.untouched_port() as port:
+        proxy = {"NODE_USE_ENV_PROXY": "1", "http_proxy": f"http://127.0.0.1:{port}", "no_proxy": ""}
+        project = common.sample_project(tmp_path, {**waits, "expect": {"result": ANY}})
+        verdicts = run_half(project, way, "waiting", env={**tools("newest"), **proxy})
+    assert verdicts.passed("wait"), verdicts.output
+
+
+@pytest.mark.parametrize(
+    ("file", "source"),
+    [
+        (
+            "uuid7.mjs",
+            'import { randomUUIDv7 } from "node:crypto";\n'
+            "export default { client: () => 0, handlers: { make: () => randomUUIDv7() } };",
+        ),
+        (
+            "uuid7.py",
+            "import uuid, sdk_parity\nhalf = sdk_parity.Half(dict, {'make': lambda *_: uuid.uuid7()})",
+        ),
+    ],
+)
+def test_a_uuid_of_version_7_follows_the_clock_and_the_seed(project, file, source):
+    later = operation("later", "make", [], {"result": {"$$regex": "^01b8dac5-b400-7.*"}}, clock=CLOCK)
+    same = {"handler": "make", "clock": "1970-01-01T00:00:01Z", "seed": 1, "expect": {"result": 0}}
+    project.fixtures(later, {"name": "a", **same}, {"name": "b", **same})
+    report = project.report(
+        "run", "fixtures.json", "--half", project.write(file, source), env=tools("newest")
+    )
+    first, second = (row["mismatches"][0]["actual"] for row in report.failures())
+    assert first == second and first.startswith("00000000-03e8-7")
+
+
+@pytest.mark.parametrize(("name", "command"), [("Bun", ["bun"]), ("Deno", ["deno", "run", "--allow-all"])])
+def test_other_javascript_runtimes_are_refused_by_name(project, name, command):
+    project.write("package.json", "{}")
+    quiet = {"DO_NOT_TRACK": "1", "DENO_NO_UPDATE_CHECK": "1"}
+    done = project.run(
+        *command, project.write("main.mjs", 'import "sdk-parity";'), env=tools("refused") | quiet
+    )
+    assert done.returncode == 1 and f"sdk-parity cannot run under {name}: it" in done.stderr
 
 
 def test_the_oldest_are_those_that_the_packages_claim():

@@ -9,7 +9,7 @@ def test_the_rust_half_gets_the_same_verdicts_from_the_command_and_from_cargo_te
     example = ROOT / "examples/meilisearch/rust"
     tested = run("cargo", "test", "--locked", "--", "--nocapture", cwd=example, timeout=BUILD_SECONDS)
     assert tested.returncode == 0, tested.stdout + tested.stderr
-    on_wiremock = {tuple(line.split()[:2]) for line in tested.stdout.splitlines() if line.endswith("[rust]")}
+    under_cargo = {tuple(line.split()[:2]) for line in tested.stdout.splitlines() if line.endswith("[rust]")}
 
     report = Report(run("parity", "run", "--all-halves", "--format", "json", cwd=ROOT, timeout=BUILD_SECONDS))
     assert report.failures() == []
@@ -18,6 +18,4 @@ def test_the_rust_half_gets_the_same_verdicts_from_the_command_and_from_cargo_te
     assert report.found("update_key", "rust") == [("body", "/requests/0/body/description")]
 
     tolerated = {(row["status"].upper(), row["operation"]) for row in rows if row["status"] != "pass"}
-    assert tolerated < on_wiremock
-    assert ("UNSUPPORTED", "connection_reset") in on_wiremock - tolerated
-    assert {status for status, _ in on_wiremock - tolerated} == {"UNSUPPORTED"}
+    assert tolerated == under_cargo

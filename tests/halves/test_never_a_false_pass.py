@@ -9,6 +9,7 @@ from halves.ways import (
     FINAL_TEST,
     NODE_WAYS,
     PYTHON_WAYS,
+    RUST_WAYS,
     WAYS,
     operation,
     run_half,
@@ -63,23 +64,26 @@ SHARED = [
     (operation("header_twice", TOKEN), TOKEN_HEADER),
     (operation("header_added", GET), TOKEN_HEADER),
     (operation("swallows_extra_request", GET), [("request_count", "/requests")]),
-    (operation("kept_reference", GET), []),
-    (operation("kept_reference_unexpected", handler="kept_reference"), [("request_count", "/requests")]),
     (operation("from_thread", GET), []),
     (operation("from_thread_unexpected", handler="from_thread"), [("request_count", "/requests")]),
-    (operation("foreign_host"), ESCAPED),
-    (operation("foreign_host_by_kept_reference"), ESCAPED),
-    (operation("foreign_host_from_thread"), ESCAPED),
     (operation("changes_response", GET, response={"n": 1}, result={"n": 1}), [("result", "/result/n")]),
     (operation("changes_input", input={"n": 1}, result={"n": 1}), [("result", "/result/n")]),
-    (operation("changes_config"), []),
-    (operation("after_changed_config", GET, handler="get"), []),
     refused("newline_in_header"),
     (operation("prints", GET), []),
     *late("late_timer"),
+    hangs("hangs_async"),
+]
+# These need hooks, which a Rust half does not have.
+HOOKED = [
+    (operation("kept_reference", GET), []),
+    (operation("kept_reference_unexpected", handler="kept_reference"), [("request_count", "/requests")]),
+    (operation("foreign_host"), ESCAPED),
+    (operation("foreign_host_by_kept_reference"), ESCAPED),
+    (operation("foreign_host_from_thread"), ESCAPED),
+    (operation("changes_config"), []),
+    (operation("after_changed_config", GET, handler="get"), []),
     *late("late_task"),
     *late("late_queue_worker"),
-    hangs("hangs_async"),
     (operation("returns_just_too_late", timeout_ms=55), [("timeout", "")]),
     exits("exits"),
     exits("exits_and_hides_it"),
@@ -104,7 +108,8 @@ LAST = [
 
 
 def cases(way):
-    return SHARED + (NODE if way in NODE_WAYS else PYTHON) + LAST
+    own = [] if way in RUST_WAYS else HOOKED + (NODE if way in NODE_WAYS else PYTHON)
+    return SHARED + own + LAST
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +119,7 @@ def listener():
         yield server
 
 
-@pytest.fixture(scope="module", params=WAYS)
+@pytest.fixture(scope="module", params=WAYS + RUST_WAYS)
 def ran(request, tmp_path_factory, listener):
     operations = [each for each, _ in cases(request.param)]
     project = sample_project(tmp_path_factory.mktemp("faults"), *operations, settle_ms=1000)
@@ -133,11 +138,12 @@ def test_each_fault_is_red_in_its_own_operation_and_each_control_passes(ran):
 def test_a_handler_with_no_operation_is_red(ran):
     way, verdicts = ran
     assert verdicts.found["has_no_operation"] == [("unused_handler", "")]
-    assert verdicts.status["has_no_operation" if way in COMMANDS else FINAL_TEST] == "fail"
+    assert verdicts.status["has_no_operation" if way in COMMANDS + RUST_WAYS else FINAL_TEST] == "fail"
 
 
 def test_the_foreign_host_sees_no_connection(ran, listener):
-    assert f"127.0.0.1:{listener.getsockname()[1]}" in ran[1].text["foreign_host"]
+    way, verdicts = ran
+    assert way in RUST_WAYS or f"127.0.0.1:{listener.getsockname()[1]}" in verdicts.text["foreign_host"]
     with pytest.raises(BlockingIOError):
         listener.accept()
 

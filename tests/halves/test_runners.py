@@ -55,7 +55,7 @@ def test_a_failure_shows_the_message_of_the_core(ran):
         "at       fixtures.json:",
         'expected "http://api.test/b"',
         'actual   "http://api.test/a"',
-        f"rerun: parity run fixtures.json --half {half} --only=differs",
+        f"rerun: parity run fixtures.json --half {half} --only differs",
     ]:
         assert words in verdicts.text["differs"] and words in verdicts.output
 
@@ -105,6 +105,15 @@ def test_the_xfail_mark_of_a_later_test_does_not_excuse_a_late_request(late_proj
 def test_a_late_request_fails_node_test_under_a_name_filter(late_project):
     verdicts = run_half(late_project, "node:test", "ordinary", "--test-name-pattern=straggles")
     assert verdicts.exit_code == 1 and "FAIL straggles" in verdicts.output
+
+
+@pytest.mark.parametrize(
+    ("runner", "flags"), [("jest", []), ("vitest", []), ("vitest", ["--globals=false"])], ids=str
+)
+def test_a_late_request_fails_jest_and_vitest_under_a_name_filter(late_project, runner, flags):
+    verdicts = run_half(late_project, runner, "ordinary", *flags, "-t", "straggles")
+    assert verdicts.exit_code == 1 and "FAIL straggles" in verdicts.output
+    assert run_half(late_project, runner, "ordinary", *flags, "-t", "passes").exit_code == 0
 
 
 @pytest.mark.parametrize(

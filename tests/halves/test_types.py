@@ -32,7 +32,7 @@ TYPESCRIPT = """
     defineHalf({ client, handlers: { get: (_, __, context) => context.expect } }); // wrong
     defineHalf({ client, handlers: {}, unsuported: {} }); // wrong
     defineHalf({ client, handlers: {}, urls: "other" }); // wrong
-    defineHalf({ client }); // wrong
+    defineHalf({ handlers: {} }); // wrong
 """
 
 PYTHON = """
@@ -69,7 +69,7 @@ PYTHON = """
     Half(make, {"get": of_another})  # wrong
     Half(make, {}, unsuported={})  # wrong
     Half(make, {}, urls="other")  # wrong
-    Half(make)  # wrong
+    Half(handlers={})  # wrong
 """
 
 

@@ -25,8 +25,12 @@ PLAIN = {
     "snake": SNAKE,
     "snake_later": SNAKE,
     "snake_stream": [SNAKE],
+    "snake_set": [{"tag_name": "a"}, {"tag_name": "b"}],
+    "exact_dates": ["2024-01-02T03:04:24.100Z", "2024-01-02T04:04:24.123456789+01:00"],
+    "pagers": [[1, 2]] * 3,
+    "snake_pager": [SNAKE],
 }
-UNPLAIN = {
+NOT_JSON = {
     "nan": "/result/a~1b/0",
     "infinity": "/result/0",
     "cycle": "/result/a/0",
@@ -35,6 +39,7 @@ UNPLAIN = {
     "pending": "/result/a",
     "half_a_pair": "/result/0",
     "colliding_keys": "/result",
+    "endless_paths": "/result/0",
     "nan_in_stream": "/result/1",
     "colliding_snake": "/result/list/0",
 }
@@ -70,7 +75,7 @@ def verdicts(request, tmp_path_factory):
     project = sample_project(
         tmp_path_factory.mktemp("values"),
         *[operation(name, handler="value", result=result) for name, result in PLAIN.items()],
-        *[operation(name, handler="value", result={"$$any": True}) for name in UNPLAIN],
+        *[operation(name, handler="value", result={"$$any": True}) for name in NOT_JSON],
         operation("broken_stream", handler="value", result=[1, {"a": 2}], error=CUT),
         operation("broken_async_stream", handler="value", result=[1, {"a": 3}], error=CUT),
         INPUTS,
@@ -83,8 +88,8 @@ def test_a_result_is_made_plain_by_the_table(verdicts):
 
 
 def test_a_value_with_no_faithful_form_fails_at_its_path(verdicts):
-    expected = {name: [("result", path)] for name, path in UNPLAIN.items()}
-    assert {name: verdicts.found[name] for name in UNPLAIN} == expected
+    expected = {name: [("result", path)] for name, path in NOT_JSON.items()}
+    assert {name: verdicts.found[name][:1] for name in NOT_JSON} == expected
 
 
 def test_the_items_before_an_error_are_kept_and_compared(verdicts):

@@ -2,13 +2,14 @@
 
 import json
 import re
+import shlex
 import shutil
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support import Project, Report
+from support import ROOT, Project, Report, run
 
 SAMPLES = Path(__file__).parent / "samples"
 NODE_RUNNERS = ["node:test", "vitest", "jest"]
@@ -16,6 +17,7 @@ COMMANDS = ["command-node", "command-python"]
 NODE_WAYS = ["command-node", *NODE_RUNNERS]
 PYTHON_WAYS = ["command-python", "pytest"]
 WAYS = NODE_WAYS + PYTHON_WAYS
+RUST_WAYS = ["command-rust", "cargo-test"]
 FINAL_TEST = "no late request, and no handler without an operation"
 
 ESM = """
@@ -71,6 +73,8 @@ class Verdicts:
 
 def run_half(project, way, half, *flags, **options):
     """`half` is a sample's name, with an extension if it is neither .mjs nor .py."""
+    if way in RUST_WAYS:
+        return _rust(project, way, half, options)
     if "." not in half:
         half += ".py" if way in PYTHON_WAYS else ".mjs"
     if way in COMMANDS:
@@ -86,7 +90,25 @@ def run_half(project, way, half, *flags, **options):
 
 
 def _command(project, half, flags, options):
-    done = project.parity("run", "fixtures.json", "--half", half, "--format", "json", *flags, **options)
+    return _of_report(
+        project.parity("run", "fixtures.json", "--half", half, "--format", "json", *flags, **options)
+    )
+
+
+def _rust(project, way, half, options):
+    # With the features of `cargo test`, so that nothing is compiled twice.
+    built = run("cargo", "build", "--locked", "--workspace", "--example", half, cwd=ROOT, timeout=900)
+    assert built.returncode == 0, built.stderr
+    program = ROOT / "target/debug/examples" / half
+    if way == "cargo-test":
+        done = project.run(program, "fixtures.json", **options)
+        # Its stdout is the SDK's.
+        done.stdout, done.stderr = done.stderr, done.stdout
+        return _of_report(done)
+    return _command(project, f"rust={shlex.quote(str(program))}", [], options)
+
+
+def _of_report(done):
     verdicts = Verdicts(done.returncode, done.stdout + done.stderr)
     for row in Report(done)["results"] if done.returncode != 2 else []:
         verdicts.status[row["operation"]] = row["status"]
@@ -107,7 +129,7 @@ def _node_runner(project, runner, half, flags, options):
     # Vitest cannot be required, so CommonJS takes its globals.
     commands = {
         "node:test": ["node", "--test", *node_reporters],
-        "vitest": [*vitest, "--globals"],
+        "vitest": [*vitest, *([] if "--globals=false" in flags else ["--globals"])],
         "jest": jest,
     }
     return project.run(*commands[runner], *flags, file, **options)

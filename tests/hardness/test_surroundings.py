@@ -55,7 +55,7 @@ JSON = json.dumps({"openapi": "3.1.0", "paths": {"/a": GET, "/é": GET}}, indent
 SAVED = {
     "mark": lambda text: text.encode("utf-8-sig"),
     "utf-16 and crlf": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "big-endian utf-16": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "lone cr": lambda text: text.replace("\n", "\r").encode(),
     "mixed line ends": lambda text: text.replace("\n", "\r\n", 1).replace("{\n", "{\r").encode(),
     "blank ends": lambda text: f"\n\n{text} \n\n".replace("\n", " \n").encode(),

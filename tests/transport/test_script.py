@@ -4,8 +4,8 @@ import pytest
 
 from transport.rig import CLIENTS, Listener, judged, sample_project
 
-UPLOAD = "POST /a HTTP/1.1\r\ncontent-length: 4\r\n\r\n"
-GET = "GET /a HTTP/1.1\r\n\r\n"
+UPLOAD = "POST /a HTTP/1.1\r\nhost: api.test\r\ncontent-length: 4\r\n\r\n"
+GET = "GET /a HTTP/1.1\r\nhost: api.test\r\n\r\n"
 
 
 def get(path, reply=None, **wire):

@@ -1,10 +1,10 @@
 // A handler's third argument.
 
-import { reviveAttachments } from "./attachments.js";
 import type { Config, FixtureValue } from "./half.js";
-import { call, callWithText, type Job, type Played, stringify } from "./native.js";
-import { plainAtOnce, Unplain } from "./plain.js";
-import { type Run, within } from "./runs.js";
+import { reviveAttachments } from "./runtime/attachments.js";
+import { call, callWithText, type FakeAnswer, type Job, stringify } from "./runtime/native.js";
+import { plainAtOnce } from "./runtime/plain.js";
+import { type Run, within } from "./runtime/runs.js";
 
 /** A handler's third argument, and the second of a `client` function that declares one. */
 export interface Context {
@@ -30,12 +30,12 @@ export interface Context {
 }
 
 /** What a context needs of the operation under way. */
-export interface Stage {
+export interface ContextOwner {
   readonly job: Job;
   readonly state: Context["state"];
   /** That of the step under way. */
   readonly signal: AbortSignal;
-  strike(): void;
+  interrupt(): void;
 }
 
 /** The longest delay of one timer. */
@@ -48,8 +48,8 @@ export async function advance(milliseconds: number): Promise<void> {
 }
 
 /** The context of one client, whose `run` ends if it crashes. */
-export function contextOf(stage: Stage, run: Run): Context {
-  const { id, operation, config } = stage.job;
+export function contextOf(owner: ContextOwner, run: Run): Context {
+  const { id, operation, config } = owner.job;
   const requireAlive = () => {
     if (run.hasCrashed) throw new Error("sdk-parity: the fixture has crashed this client");
   };
@@ -60,9 +60,9 @@ export function contextOf(stage: Stage, run: Run): Context {
   return {
     operation,
     config,
-    state: stage.state,
+    state: owner.state,
     get signal() {
-      return stage.signal;
+      return owner.signal;
     },
     now: () => within(run, () => new Date()),
     advance,
@@ -72,27 +72,21 @@ export function contextOf(stage: Stage, run: Run): Context {
       (name) =>
       (...args) => {
         requireAlive();
-        return play(run, name, args);
+        return callFake(run, name, args);
       },
     boundary(name) {
-      if (!run.hasCrashed && call("reach", [id, name])) stage.strike();
+      if (!run.hasCrashed && call("reach", [id, name])) owner.interrupt();
       requireAlive();
     },
   };
 }
 
-function play(run: Run, name: string, args: unknown[]): unknown {
-  let text: string;
-  try {
-    text = plainAtOnce(args);
-  } catch (error) {
-    if (!(error instanceof Unplain)) throw error;
-    const why = `the fake \`${name}\` got ${error.found} at /${error.steps.join("/")}, which has no JSON form`;
-    run.crash(why, "");
-    throw new Error(why);
-  }
-  const played: Played = JSON.parse(callWithText("call_fake", `[${run.id},${stringify(name)},${text}]`));
-  if (played.throws !== null) throw new Error(played.throws);
-  reviveAttachments(played);
-  return played.input;
+function callFake(run: Run, name: string, args: unknown[]): unknown {
+  const answer: FakeAnswer = JSON.parse(
+    callWithText("call_fake", `[${run.id},${stringify(name)},${plainAtOnce(args)}]`),
+  );
+  if (answer.is_crash) run.crash(String(answer.throws), "");
+  if (answer.throws !== null) throw new Error(answer.throws);
+  reviveAttachments(answer);
+  return answer.input;
 }

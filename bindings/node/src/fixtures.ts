@@ -9,6 +9,8 @@ export interface Fixtures {
   readonly config?: Readonly<Record<string, unknown>>;
   /** The calls that every half must make. */
   readonly operations: ReadonlyArray<Operation>;
+  /** JSON or YAML files of shared settings, by their paths from this file. This file's own keys are laid over theirs. */
+  readonly include?: string | ReadonlyArray<string>;
   /** Named sets of headers, for `wire.headers`. */
   readonly header_sets?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
   /** Headers that count only where a wire names them. `*` stands for any text. */
@@ -36,11 +38,13 @@ export interface Fixtures {
 export interface Operation {
   /** Free text. */
   readonly description?: string;
-  /** Unique in the file. */
+  /** Unique in the suite. */
   readonly name: string;
   /** The handler that runs it. Default: its name. */
   readonly handler?: string;
-  /** What the handler is given. `$$bytes` and `$$file` stand for bytes and files. */
+  /** The SDK's method, as a dotted path from the client: "customers.create". An object gives one for each half. */
+  readonly call?: string | Readonly<Record<string, string>>;
+  /** The arguments of `call`, or what the handler is given. `$$bytes` and `$$file` stand for bytes and files. */
   readonly input?: unknown;
   /** A JSON Schema. `parity probe` tries only the inputs that it allows. */
   readonly input_schema?: Readonly<Record<string, unknown>>;
@@ -125,6 +129,8 @@ export interface Expect {
   readonly result_from?: "response";
   /** The handler throws, and its half's `error` function makes this of it. */
   readonly error?: unknown;
+  /** Pins the requests alone: after them the call may return or throw anything. */
+  readonly request_only?: boolean;
 }
 
 export interface Wire {
@@ -145,35 +151,37 @@ export interface Wire {
     | string
     | Readonly<Record<string, unknown>>
     | ReadonlyArray<string | Readonly<Record<string, unknown>>>;
-  /** The body, as a JSON value. */
-  readonly body?: unknown;
-  /** The exact set of the JSON body's top-level keys. */
-  readonly body_keys?: unknown;
-  /** The body, as UTF-8 text. */
-  readonly body_text?: unknown;
-  /** The body's bytes. */
-  readonly body_base64?: unknown;
-  /** A URL-encoded body, compared like `query`. */
-  readonly form?: unknown;
-  /** The parts of a multipart body, whatever the boundary. */
-  readonly multipart?: ReadonlyArray<Part | Matcher> | Matcher;
-  /** An NDJSON body: one JSON value a line. */
-  readonly lines?: unknown;
   /** The client gives up before the end of its upload. */
   readonly aborted?: boolean;
   /** Whether the client hangs up before the end of the reply. Unchecked if left out. */
   readonly disconnects?: boolean;
   /** The wait since the previous reply, or since the start. */
   readonly after_ms?: unknown;
+  /** The parts of any `multipart/*` body, whatever the boundary. */
+  readonly multipart?: ReadonlyArray<Part | Matcher> | Matcher;
+  /** An NDJSON body: one JSON value a line. */
+  readonly lines?: unknown;
+  /** The body, as a JSON value. */
+  readonly body?: unknown;
+  /** The exact set of the JSON body's top-level keys. */
+  readonly body_keys?: unknown;
+  /** A URL-encoded body, compared like `query`. */
+  readonly form?: unknown;
+  /** The body, as UTF-8 text. */
+  readonly body_text?: unknown;
+  /** The body's bytes. */
+  readonly body_base64?: unknown;
 }
 
 export interface Part {
   /** Free text. */
   readonly description?: string;
-  /** The field's name. */
-  readonly name: unknown;
+  /** The field's name. Without this key, the part must have none. */
+  readonly name?: unknown;
   /** The file's name. Without this key, the part must have none. */
   readonly filename?: unknown;
+  /** The file's name in the extended form, decoded. Without this key, the part must have none. */
+  readonly "filename*"?: unknown;
   /** The part's type. Without this key, the part must have none. */
   readonly content_type?: unknown;
   /** The part's other headers, by lower-case name. Without this key, it must have none. */
@@ -244,6 +252,8 @@ export interface Step {
   readonly advance_ms?: number;
   /** The handler that this step calls. Default: the operation's. */
   readonly handler?: string;
+  /** The SDK's method, as a dotted path from the client: "customers.create". An object gives one for each half. */
+  readonly call?: string | Readonly<Record<string, string>>;
   /** What the handler is given. A `$$ref` inserts what an earlier step captured. */
   readonly input?: unknown;
   /** The JSON body of a 200 reply to the one request. Default `{}`. */
@@ -373,11 +383,13 @@ export interface Matcher {
 export interface RowOperation {
   /** Free text. */
   readonly description?: string;
-  /** Unique in the file. */
+  /** Unique in the suite. */
   readonly name?: string | Readonly<Record<string, unknown>>;
   /** The handler that runs it. Default: its name. */
   readonly handler?: string | Readonly<Record<string, unknown>>;
-  /** What the handler is given. `$$bytes` and `$$file` stand for bytes and files. */
+  /** The SDK's method, as a dotted path from the client: "customers.create". An object gives one for each half. */
+  readonly call?: string | Readonly<Record<string, string>> | Readonly<Record<string, unknown>>;
+  /** The arguments of `call`, or what the handler is given. `$$bytes` and `$$file` stand for bytes and files. */
   readonly input?: unknown | Readonly<Record<string, unknown>>;
   /** A JSON Schema. `parity probe` tries only the inputs that it allows. */
   readonly input_schema?: Readonly<Record<string, unknown>> | Readonly<Record<string, unknown>>;
@@ -444,6 +456,8 @@ export interface RowExpect {
   readonly result_from?: "response" | Readonly<Record<string, unknown>>;
   /** The handler throws, and its half's `error` function makes this of it. */
   readonly error?: unknown | Readonly<Record<string, unknown>>;
+  /** Pins the requests alone: after them the call may return or throw anything. */
+  readonly request_only?: boolean | Readonly<Record<string, unknown>>;
 }
 
 export interface RowWire {
@@ -465,26 +479,26 @@ export interface RowWire {
     | Readonly<Record<string, unknown>>
     | ReadonlyArray<string | Readonly<Record<string, unknown>>>
     | Readonly<Record<string, unknown>>;
-  /** The body, as a JSON value. */
-  readonly body?: unknown | Readonly<Record<string, unknown>>;
-  /** The exact set of the JSON body's top-level keys. */
-  readonly body_keys?: unknown | Readonly<Record<string, unknown>>;
-  /** The body, as UTF-8 text. */
-  readonly body_text?: unknown | Readonly<Record<string, unknown>>;
-  /** The body's bytes. */
-  readonly body_base64?: unknown | Readonly<Record<string, unknown>>;
-  /** A URL-encoded body, compared like `query`. */
-  readonly form?: unknown | Readonly<Record<string, unknown>>;
-  /** The parts of a multipart body, whatever the boundary. */
-  readonly multipart?: ReadonlyArray<Part | Matcher> | Matcher | Readonly<Record<string, unknown>>;
-  /** An NDJSON body: one JSON value a line. */
-  readonly lines?: unknown | Readonly<Record<string, unknown>>;
   /** The client gives up before the end of its upload. */
   readonly aborted?: boolean | Readonly<Record<string, unknown>>;
   /** Whether the client hangs up before the end of the reply. Unchecked if left out. */
   readonly disconnects?: boolean | Readonly<Record<string, unknown>>;
   /** The wait since the previous reply, or since the start. */
   readonly after_ms?: unknown | Readonly<Record<string, unknown>>;
+  /** The parts of any `multipart/*` body, whatever the boundary. */
+  readonly multipart?: ReadonlyArray<Part | Matcher> | Matcher | Readonly<Record<string, unknown>>;
+  /** An NDJSON body: one JSON value a line. */
+  readonly lines?: unknown | Readonly<Record<string, unknown>>;
+  /** The body, as a JSON value. */
+  readonly body?: unknown | Readonly<Record<string, unknown>>;
+  /** The exact set of the JSON body's top-level keys. */
+  readonly body_keys?: unknown | Readonly<Record<string, unknown>>;
+  /** A URL-encoded body, compared like `query`. */
+  readonly form?: unknown | Readonly<Record<string, unknown>>;
+  /** The body, as UTF-8 text. */
+  readonly body_text?: unknown | Readonly<Record<string, unknown>>;
+  /** The body's bytes. */
+  readonly body_base64?: unknown | Readonly<Record<string, unknown>>;
 }
 
 export interface RowKnown {

@@ -1,8 +1,8 @@
 // A half: one language's client factory and handlers.
 
-import { callerFile } from "./blame.js";
 import type { Context } from "./context.js";
-import { ParityError, type Profile } from "./native.js";
+import { callerFile } from "./runtime/blame.js";
+import { ParityError, type Profile } from "./runtime/native.js";
 
 /** A value from the fixtures file, which alone decides its shape. */
 // biome-ignore lint/suspicious/noExplicitAny: handlers pass these straight to a typed SDK
@@ -19,7 +19,8 @@ export interface Half<Client = FixtureValue> {
   name?: string;
   /** Builds a fresh client for each operation. */
   client: (config: Config, context: Context) => Client | Promise<Client>;
-  handlers: Record<string, Handler<Client>>;
+  /** For the operations that name a `handler`. One that has the name of a `call` replaces that method. */
+  handlers?: Record<string, Handler<Client>>;
   /** Turns what the SDK threw into JSON, for `expect.error`. Default `{ message }`. */
   error?: (error: FixtureValue) => unknown;
   /** Runs after the handler. What it sends belongs to the operation. */
@@ -53,7 +54,7 @@ export function fileOf(half: Half): string | undefined {
 }
 
 export function profileOf(half: Half): Profile {
-  const { name = "typescript", handlers, unsupported = {}, supports = [] } = half;
+  const { name = "typescript", handlers = {}, unsupported = {}, supports = [] } = half;
   return {
     name,
     handlers: Object.keys(handlers),
@@ -61,6 +62,7 @@ export function profileOf(half: Half): Profile {
     supports,
     guarded: true,
     describes_errors: half.error !== undefined,
+    calls_by_name: true,
   };
 }
 
@@ -70,14 +72,14 @@ export function checkHalf(candidate: unknown): asserts candidate is Half {
   };
   const isTable = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
   const areStrings = (values: unknown[]) => values.every((value) => typeof value === "string");
-  demand(isTable(candidate), "it must be what `defineHalf({ client, handlers })` returns");
+  demand(isTable(candidate), "it must be what `defineHalf({ client })` returns");
   const half = candidate as Half;
   for (const key of Object.keys(half)) {
     demand(FIELDS.includes(key), `unknown field \`${key}\`; a half has ${FIELDS.join(", ")}`);
   }
   demand(typeof half.client === "function", "`client` must be a function from the config to a client");
-  demand(isTable(half.handlers), "`handlers` must be an object of functions");
-  for (const [name, handler] of Object.entries(half.handlers)) {
+  demand(half.handlers === undefined || isTable(half.handlers), "`handlers` must be an object of functions");
+  for (const [name, handler] of Object.entries(half.handlers ?? {})) {
     demand(typeof handler === "function", `the handler \`${name}\` is not a function`);
   }
   for (const key of ["error", "close"] as const) {

@@ -2,8 +2,8 @@
 
 import { types } from "node:util";
 import type { FixtureValue } from "./half.js";
-import { call } from "./native.js";
-import { isStream, members, Unplain } from "./plain.js";
+import { call } from "./runtime/native.js";
+import { isStream, members, NotJson } from "./runtime/plain.js";
 
 export interface SnakeKeysOptions {
   /** Keys, in either spelling, whose values are users' data: the key is renamed, and nothing inside it. */
@@ -37,7 +37,7 @@ export function snakeKeys(value: unknown, { keep = [] }: SnakeKeysOptions = {}):
       entries.map(([key, child]) => [snake(key), kept.has(snake(key)) ? child : inner(child)]),
     );
     return renamed.size < entries.length
-      ? new Unplain("an object with two keys that are one in snake case")
+      ? new NotJson("an object with two keys that are one in snake case")
       : Object.fromEntries(renamed);
   }
 

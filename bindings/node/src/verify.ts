@@ -2,10 +2,11 @@
 
 import type { Fixtures } from "./fixtures.js";
 import { type Half, profileOf, unwrapped } from "./half.js";
-import { call, ParityError, type Verdict } from "./native.js";
-import { settle } from "./operation.js";
-import { plainAtOnce, Unplain } from "./plain.js";
-import { judgeOperation, loadSuite, ParityFailure } from "./suite.js";
+import { installHooks } from "./hooks/install.js";
+import { call, type Loaded, type Verdict } from "./runtime/native.js";
+import { settle } from "./runtime/operation.js";
+import { plainAtOnce } from "./runtime/plain.js";
+import { judgeOperation, loadSuite, ParityFailure } from "./runtime/suite.js";
 
 export interface OperationReport {
   readonly operation: string;
@@ -30,7 +31,12 @@ const IN_CODE = "<fixtures in code>";
 export async function verify<Client>(fixtures: string | URL | Fixtures, half: Half<Client>): Promise<Report> {
   half = unwrapped(half);
   const isFile = typeof fixtures === "string" || fixtures instanceof URL;
-  const loaded = isFile ? loadSuite(half, fixtures) : loadSuite(half, IN_CODE, textOf(fixtures));
+  const loaded = isFile ? loadSuite(half, fixtures) : loadSuite(half, IN_CODE, plainAtOnce(fixtures));
+  const restoreHooks = installHooks(loaded);
+  return verifyAll(loaded, half).finally(restoreHooks);
+}
+
+async function verifyAll(loaded: Loaded, half: Half): Promise<Report> {
   const operations: OperationReport[] = [];
   for (const [index, { name, verdict: foregone }] of loaded.tests.entries()) {
     const { status, rows } = upheld(foregone ?? (await judgeOperation(half, loaded, index)));
@@ -53,13 +59,4 @@ export async function verify<Client>(fixtures: string | URL | Fixtures, half: Ha
 function upheld(verdict: Verdict): Verdict & Pick<OperationReport, "status"> {
   if (verdict.status === "fail") throw new ParityFailure(verdict);
   return { ...verdict, status: verdict.status };
-}
-
-function textOf(fixtures: Fixtures): string {
-  try {
-    return plainAtOnce(fixtures);
-  } catch (error) {
-    if (!(error instanceof Unplain)) throw error;
-    throw new ParityError(`${IN_CODE}: ${error.found} at /${error.steps.join("/")} has no JSON form`);
-  }
 }

@@ -1,13 +1,18 @@
 // Runs a half file under the command: `node worker.js FILE [EXPORT]` speaks the half protocol.
 
+import "./hooks/index.js";
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { messageOf, stackOf } from "./blame.js";
 import { checkHalf, type FixtureValue, type Half, profileOf } from "./half.js";
-import { callWithText, ParityError, type Started, stringify } from "./native.js";
-import { optionsOf, perform, settle } from "./operation.js";
-import { aftermath, currentRun } from "./runs.js";
-import "./hooks.js";
+import { loadGuarded } from "./hooks/install.js";
+import { reportUncaught } from "./hooks/uncaught.js";
+import { stackOf } from "./runtime/blame.js";
+import { pauses } from "./runtime/limit.js";
+import { callWithText, ParityError, type Started, stringify } from "./runtime/native.js";
+import { optionsOf, perform, settle } from "./runtime/operation.js";
+import { currentRun, lateRequests } from "./runtime/runs.js";
+import { importedFiles } from "./runtime/sources.js";
 
 /** Sets our messages apart from whatever the half prints. */
 const MARK = "\x1e";
@@ -36,9 +41,7 @@ async function loadHalf(file: string, name: string): Promise<Half> {
     : (module[name] ?? module.default?.[name]);
   if (exported === undefined) {
     const example = name === "default" ? "export default" : `export const ${name} =`;
-    throw new ParityError(
-      `${file} has no ${name} export: write \`${example} defineHalf({ client, handlers })\``,
-    );
+    throw new ParityError(`${file} has no ${name} export: write \`${example} defineHalf({ client })\``);
   }
   checkHalf(exported);
   return exported;
@@ -46,9 +49,7 @@ async function loadHalf(file: string, name: string): Promise<Half> {
 
 function onUncaught(error: unknown): void {
   const run = currentRun();
-  // The crash that a fixture injects may surface in any callback of its client.
-  if (run?.hasCrashed) return;
-  if (run) run.crash(`an exception that nothing caught: ${messageOf(error)}`, stackOf(error));
+  if (run) reportUncaught(run, error);
   else giveUp(error);
 }
 
@@ -57,11 +58,12 @@ function giveUp(error: unknown): void {
 }
 
 async function serve(file: string, name: string): Promise<void> {
-  const half = await loadHalf(file, name);
+  const half = await loadGuarded(() => loadHalf(file, name));
   const options = stringify(optionsOf(half));
   process.on("uncaughtException", onUncaught);
-  aftermath.watchers += 1;
-  await send(callWithText("hello", stringify(profileOf(half))));
+  lateRequests.watchers += 1;
+  pauses.listener = (paused) => void send(stringify({ paused }));
+  await send(callWithText("hello", stringify([profileOf(half), importedFiles(realpathSync(file))])));
   let pending = "";
   // Not `readline`, which also ends a line at U+2028 in newer versions of Node.
   for await (const text of process.stdin.setEncoding("utf8") as AsyncIterable<string>) {

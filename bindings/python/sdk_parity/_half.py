@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import sys
 from collections.abc import Callable, Coroutine, Iterable, Mapping
@@ -35,7 +36,8 @@ class Half(Generic[Client]):
         client: Builds a fresh client for each operation, from its own copy of `config`, and from
             the context if it takes a second argument.
         handlers: By name, a function of `(client, input)` or `(client, input, context)` that makes
-            the SDK call. It may return a value, or a stream to be collected.
+            the SDK call. It may return a value, or a stream to be collected. An operation with a
+            `call` needs none.
         name: The name in reports, `known` and `$$by_half`.
         error: Turns what the SDK raised into JSON, for `expect.error`. Default `{"message": …}`.
         close: Runs after the handler. What it sends belongs to the operation.
@@ -50,7 +52,7 @@ class Half(Generic[Client]):
     def __init__(
         self,
         client: Factory[Coroutine[Any, Any, Client]],
-        handlers: Handlers[Client],
+        handlers: Handlers[Client] | None = None,
         *,
         close: Callable[[Client], object] | None = None,
         **options: Unpack[_Options],
@@ -60,7 +62,7 @@ class Half(Generic[Client]):
     def __init__(
         self,
         client: Factory[Client],
-        handlers: Handlers[Client],
+        handlers: Handlers[Client] | None = None,
         *,
         close: Callable[[Client], object] | None = None,
         **options: Unpack[_Options],
@@ -69,7 +71,7 @@ class Half(Generic[Client]):
     def __init__(
         self,
         client: Callable[..., object],
-        handlers: Handlers[Client],
+        handlers: Handlers[Client] | None = None,
         *,
         name: str = "python",
         error: Callable[[Any], object] | None = None,
@@ -79,6 +81,7 @@ class Half(Generic[Client]):
         urls: Literal["steer", "rewrite"] = "steer",
     ) -> None:
         _demand(callable(client), "`client` must be a function from the config to a client")
+        handlers = {} if handlers is None else handlers
         _demand(isinstance(handlers, Mapping), "`handlers` must be a dict of functions")
         for key, handler in handlers.items():
             _demand(isinstance(key, str) and callable(handler), f"the handler `{key}` is not a function")
@@ -110,14 +113,18 @@ class Half(Generic[Client]):
     def tests(self, fixtures: str | os.PathLike[str]) -> Callable[..., None]:
         """A pytest function with a case for each operation, and a last one for the half as a whole.
 
-        Assign it to a name that starts with `test_`. A relative path starts from the current folder,
-        or else from the calling file's.
+        Assign it to a name that starts with `test_`. `fixtures` is a file, a folder or a glob. A
+        relative one starts from the current folder, or else from the calling file's.
         """
         from ._pytest import make_test
 
-        beside_caller = os.path.join(os.path.dirname(sys._getframe(1).f_code.co_filename), fixtures)
-        is_beside = not os.path.exists(fixtures) and os.path.exists(beside_caller)
-        return make_test(self, beside_caller if is_beside else os.fspath(fixtures))
+        path, caller = os.fspath(fixtures), os.path.dirname(sys._getframe(1).f_code.co_filename)
+
+        def is_in(folder: str) -> bool:
+            matches = glob.iglob(path, root_dir=folder or None, recursive=True)
+            return os.path.exists(os.path.join(folder, path)) or any(matches)
+
+        return make_test(self, os.path.join(caller, path) if not is_in("") and is_in(caller) else path)
 
     def _profile(self) -> dict[str, object]:
         return {
@@ -126,6 +133,7 @@ class Half(Generic[Client]):
             "unsupported": self.unsupported,
             "supports": self.supports,
             "guarded": True,
+            "calls_by_name": True,
             "describes_errors": self.error is not None,
         }
 

@@ -6,11 +6,12 @@ from typing import Any
 
 import pytest
 
-from ._calls import call
 from ._half import Half
-from ._operation import settle
-from ._suite import judge_operation, load_suite
-from ._supervisor import supervise
+from ._hooks.install import install_hooks
+from ._runtime.calls import call
+from ._runtime.operation import settle
+from ._runtime.suite import judge_operation, load_suite
+from ._runtime.supervisor import supervise
 
 _FINAL_CASE = "no late request, and no handler without an operation"
 
@@ -18,17 +19,18 @@ _FINAL_CASE = "no late request, and no handler without an operation"
 def make_test(half: Half[Any], path: str) -> Callable[..., None]:
     loaded = load_suite(half, path)
     closed_with: weakref.WeakSet[Any] = weakref.WeakSet()
-    is_settled = True
+    restore_hooks: Callable[[], None] | None = None
 
     def close(audit: bool) -> None:
-        nonlocal is_settled
-        if not is_settled:
-            is_settled = True
+        nonlocal restore_hooks
+        if restore_hooks:
             settle(loaded["settle_ms"])
+            restore_hooks()
+            restore_hooks = None
         _report(call("close", [loaded["suite"], audit]))
 
     def test(request: pytest.FixtureRequest, operation: int | None) -> None:
-        nonlocal is_settled
+        nonlocal restore_hooks
         if request.session not in closed_with:
             closed_with.add(request.session)
             _keep_real_stderr(request.config)
@@ -37,7 +39,7 @@ def make_test(half: Half[Any], path: str) -> Callable[..., None]:
             request.session.addfinalizer(lambda: close(audit=False))
         if operation is None:
             return close(audit=True)
-        is_settled = False
+        restore_hooks = restore_hooks or install_hooks()
         return _report(supervise(judge_operation(half, loaded, operation)))
 
     names = [each["name"] for each in loaded["tests"]]
@@ -68,10 +70,9 @@ def _keep_real_stderr(config: pytest.Config) -> None:
 
 
 def _report(verdict: dict[str, str]) -> None:
-    headline = ", ".join(line.strip() for line in verdict["message"].split("\n")[:2])
     if verdict["status"] == "fail":
         pytest.fail(verdict["message"], pytrace=False)
     if verdict["status"] == "known":
-        pytest.xfail(headline)
+        pytest.xfail(verdict["headline"])
     if verdict["status"] == "unsupported":
-        pytest.skip(headline)
+        pytest.skip(verdict["headline"])

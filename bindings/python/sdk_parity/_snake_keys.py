@@ -2,10 +2,11 @@
 
 import functools
 import io
-from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Iterable, Sequence, Set
+from collections.abc import AsyncIterator, Awaitable, Iterable, Mapping, Sequence
 from typing import Any
 
-from ._calls import call
+from ._runtime.calls import call
+from ._runtime.plain import NotJson, SetItems, is_async_stream, is_root_model, is_set, members
 
 
 def snake_keys(value: object, keep: Iterable[str] = ()) -> Any:
@@ -26,10 +27,8 @@ def _snake(key: str) -> str:
 
 def _rename(value: Any, kept: frozenset[str], ancestors: tuple[int, ...]) -> Any:
     """What cannot be renamed is passed on, for the plain form to accept or refuse."""
-    from ._plain import Unplain, is_root_model, members
-
     if (
-        isinstance(value, (str, int, float, bytes, bytearray, memoryview, Set, io.IOBase))
+        isinstance(value, (str, int, float, bytes, bytearray, memoryview, NotJson, io.IOBase))
         or id(value) in ancestors
     ):
         return value
@@ -51,8 +50,12 @@ def _rename(value: Any, kept: frozenset[str], ancestors: tuple[int, ...]) -> Any
     if (entries := members(value)) is not None:
         renamed = {_snake(key): item if _snake(key) in kept else inner(item) for key, item in entries}
         if len(renamed) < len(entries):
-            return Unplain("an object with two keys that are one in snake case")
+            return NotJson("an object with two keys that are one in snake case")
         return renamed
-    if isinstance(value, Iterable):
+    if is_set(value):
+        return SetItems(map(inner, value))
+    if is_async_stream(value):
+        return streamed()
+    if isinstance(value, Iterable) and not isinstance(value, Mapping):
         return list(map(inner, value)) if isinstance(value, Sequence) else map(inner, value)
-    return streamed() if isinstance(value, AsyncIterable) else value
+    return value

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ._calls import call, call_with_text, dumps
 from ._half import Half
-from ._native import ParityError
-from ._operation import settle
-from ._plain import Unplain, text_at_once
-from ._suite import Verdict, judge_operation, load_suite
-from ._supervisor import Series, supervise
+from ._hooks.install import install_hooks
+from ._runtime.calls import call, call_with_text, dumps
+from ._runtime.operation import settle
+from ._runtime.plain import text_at_once
+from ._runtime.suite import Verdict, judge_operation, load_suite
+from ._runtime.supervisor import Series, supervise
 
 if TYPE_CHECKING:
     from .fixtures import Fixtures
@@ -57,9 +57,13 @@ def verify(fixtures: str | os.PathLike[str] | Fixtures, half: Half[Any]) -> Repo
     if isinstance(fixtures, str | os.PathLike):
         loaded = load_suite(half, os.fspath(fixtures))
     else:
-        loaded = load_suite(half, _IN_CODE, _text_of(fixtures))
-    verdicts = supervise(_judge_all(half, loaded))
-    settle(loaded["settle_ms"])
+        loaded = load_suite(half, _IN_CODE, text_at_once(fixtures))
+    restore_hooks = install_hooks()
+    try:
+        verdicts = supervise(_judge_all(half, loaded))
+        settle(loaded["settle_ms"])
+    finally:
+        restore_hooks()
     _upheld(call("close", [loaded["suite"], True]))
     return Report(half.name, tuple(_report_of(loaded, *each) for each in enumerate(verdicts)))
 
@@ -84,10 +88,3 @@ def _upheld(verdict: Verdict) -> Verdict:
             mismatches = tuple(map(MappingProxyType, row["mismatches"]))
             raise ParityFailure(verdict["message"], row["operation"], mismatches)
     return verdict
-
-
-def _text_of(fixtures: Fixtures) -> str:
-    try:
-        return text_at_once(fixtures)
-    except Unplain as unplain:
-        raise ParityError(f"{_IN_CODE}: {unplain.found} at {unplain.path} has no JSON form") from None

@@ -2,9 +2,11 @@
 //! `null`, which a fixture that expects null would pass.
 
 use serde::ser::{self, Serialize, Serializer};
+use std::cell::Cell;
 
+/// Holds how many such numbers are known already, and are passed over.
 #[derive(Clone, Copy)]
-pub(crate) struct Finite;
+pub(crate) struct Finite<'a>(pub &'a Cell<usize>);
 
 #[derive(Debug)]
 pub(crate) struct Refusal(pub String);
@@ -12,23 +14,25 @@ pub(crate) struct Refusal(pub String);
 type Checked<T = ()> = Result<T, Refusal>;
 
 macro_rules! accept {
-    ($($method:ident($($argument:ty),*) -> $answer:ty = $value:expr;)*) => {
-        $(fn $method(self, $(_: $argument),*) -> Checked<$answer> { Ok($value) })*
+    ($($method:ident($($argument:ty),*);)*) => {
+        $(fn $method(self, $(_: $argument),*) -> Checked<Self> { Ok(self) })*
     };
-    ($($method:ident($($argument:ty),*))*) => { accept!($($method($($argument),*) -> () = ();)*); };
+    ($($method:ident($($argument:ty),*))*) => {
+        $(fn $method(self, $(_: $argument),*) -> Checked { Ok(()) })*
+    };
 }
 
 macro_rules! descend {
     ($receiver:ty: $($method:ident($($argument:ty),*))*) => {
         $(fn $method<T: Serialize + ?Sized>(self: $receiver, $(_: $argument,)* value: &T) -> Checked {
-            value.serialize(Finite)
+            value.serialize(Finite(self.0))
         })*
     };
 }
 
 macro_rules! compound {
     ($($kind:ident { $($methods:tt)* })*) => {
-        $(impl ser::$kind for Finite {
+        $(impl ser::$kind for Finite<'_> {
             type Ok = ();
             type Error = Refusal;
             descend!(&mut Self: $($methods)*);
@@ -37,7 +41,7 @@ macro_rules! compound {
     };
 }
 
-impl Serializer for Finite {
+impl Serializer for Finite<'_> {
     type Ok = ();
     type Error = Refusal;
     type SerializeSeq = Self;
@@ -53,7 +57,10 @@ impl Serializer for Finite {
     }
 
     fn serialize_f64(self, number: f64) -> Checked {
-        if number.is_finite() { Ok(()) } else { Err(Refusal(number.to_string())) }
+        if !number.is_finite() {
+            self.0.set(self.0.get().checked_sub(1).ok_or_else(|| Refusal(number.to_string()))?);
+        }
+        Ok(())
     }
 
     accept! {
@@ -64,13 +71,13 @@ impl Serializer for Finite {
     }
 
     accept! {
-        serialize_seq(Option<usize>) -> Self = Finite;
-        serialize_map(Option<usize>) -> Self = Finite;
-        serialize_tuple(usize) -> Self = Finite;
-        serialize_struct(&str, usize) -> Self = Finite;
-        serialize_tuple_struct(&str, usize) -> Self = Finite;
-        serialize_tuple_variant(&str, u32, &str, usize) -> Self = Finite;
-        serialize_struct_variant(&str, u32, &str, usize) -> Self = Finite;
+        serialize_seq(Option<usize>);
+        serialize_map(Option<usize>);
+        serialize_tuple(usize);
+        serialize_struct(&str, usize);
+        serialize_tuple_struct(&str, usize);
+        serialize_tuple_variant(&str, u32, &str, usize);
+        serialize_struct_variant(&str, u32, &str, usize);
     }
 
     descend!(Self: serialize_some() serialize_newtype_struct(&str) serialize_newtype_variant(&str, u32, &str));

@@ -1,10 +1,10 @@
 //! A half's definition, and calling one of its handlers.
 
-use crate::plain;
+use crate::plain::{self, Fault, Plain};
 use sdk_parity_core::half::Profile;
+use sdk_parity_core::half::protocol::{Done, Job};
 use sdk_parity_core::json::Json;
-use sdk_parity_core::observation::{Crash, Unplain};
-use sdk_parity_core::protocol::{Done, Job};
+use sdk_parity_core::observation::Outcome;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::collections::HashMap;
@@ -15,18 +15,12 @@ use tokio::runtime::Runtime;
 
 type Factory<Client> = dyn Fn(&Json) -> Result<Client, Fault> + Send + Sync;
 type Handler<Client, Error> = dyn Fn(&Factory<Client>, &Job) -> Ended<Error> + Send + Sync;
-type Describe<Error> = dyn Fn(&Error) -> Result<Json, Fault> + Send + Sync;
+type Describe<Error> = dyn Fn(&Error) -> Plain + Send + Sync;
 /// What the SDK returned or refused with, unless the half itself failed.
-type Ended<Error> = Result<Result<Json, Error>, Fault>;
-
-/// A failure of the half, which never satisfies `expect.error`.
-pub(crate) enum Fault {
-    Crash(String),
-    Unplain(Unplain),
-}
+type Ended<Error> = Result<Result<Plain, Error>, Fault>;
 
 /// One for the process, so that a task that a handler leaves behind goes on and is seen to be late.
-pub(crate) static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
+static RUNTIME: LazyLock<Runtime> = LazyLock::new(|| {
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
     runtime.expect("sdk-parity cannot start a Tokio runtime")
 });
@@ -53,7 +47,7 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
             },
             client: Arc::new(move |config| plain::read(config, "config").map(&client)),
             handlers: HashMap::new(),
-            describe: Arc::new(|error| Ok(Json::object([("message", error.to_string().into())]))),
+            describe: Arc::new(|error| (Json::object([("message", error.to_string().into())]), Vec::new())),
         }
     }
 
@@ -96,9 +90,9 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     }
 
     /// Turns the SDK's error into what `expect.error` is compared with. Default `{"message": …}`.
-    pub fn error<Plain: Serialize>(
+    pub fn error<Described: Serialize>(
         mut self,
-        describe: impl Fn(&Error) -> Plain + Send + Sync + 'static,
+        describe: impl Fn(&Error) -> Described + Send + Sync + 'static,
     ) -> Self {
         self.profile.describes_errors = true;
         self.describe = Arc::new(move |error| plain::write(&describe(error), "error"));
@@ -132,32 +126,30 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
         let (client, describe) = (self.client.clone(), self.describe.clone());
         let handler = self.handlers.get(&job.handler).cloned();
         move || {
-            let empty = || Done { id: job.id, ..Done::default() };
             let call = || {
-                let handler = handler.ok_or_else(|| Fault::Crash(format!("no handler `{}`", job.handler)))?;
+                let handler = handler.ok_or_else(|| Fault(format!("no handler `{}`", job.handler)))?;
                 Ok(match handler(&*client, &job)? {
-                    Ok(result) => Done { result: Some(result), ..empty() },
-                    Err(error) => Done { error: Some(describe(&error)?), ..empty() },
+                    Ok((result, special)) => (Outcome::Result(result), special),
+                    Err(error) => {
+                        let (error, special) = describe(&error);
+                        (Outcome::Error { error, items: None, stack: None }, special)
+                    }
                 })
             };
-            match catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| Err(panicked(&*panic))) {
-                Ok(done) => done,
-                Err(Fault::Crash(message)) => Done { crash: Some(Crash { message, stack: None }), ..empty() },
-                Err(Fault::Unplain(unplain)) => Done { unplain: Some(unplain), ..empty() },
-            }
+            let ended = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| Err(panicked(&*panic)));
+            let (outcome, special) =
+                ended.unwrap_or_else(|Fault(why)| (Outcome::crash(why, None), Vec::new()));
+            Done { special, ..Done::of(job.id, outcome) }
         }
     }
 }
 
 fn made_plain<Error>(returned: Result<impl Serialize, Error>) -> Ended<Error> {
-    match returned {
-        Ok(result) => plain::write(&result, "result").map(Ok),
-        Err(error) => Ok(Err(error)),
-    }
+    Ok(returned.map(|result| plain::write(&result, "result")))
 }
 
 fn panicked(payload: &(dyn std::any::Any + Send)) -> Fault {
     let text =
         payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    Fault::Crash(format!("panicked: {}", text.unwrap_or("with no message")))
+    Fault(format!("panicked: {}", text.unwrap_or("with no message")))
 }

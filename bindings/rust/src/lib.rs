@@ -1,7 +1,7 @@
 //! The Rust side of an sdk-parity gate.
 //!
 //! A [`Half`] is a client factory and one handler for each operation in `fixtures.json`.
-//! [`Half::test`] runs them all under `cargo test`, with wiremock as the transport, and
+//! [`Half::test`] runs them all under `cargo test`, and
 //! [`Half::serve`] lets the same half join `parity run`.
 //!
 //! ```no_run
@@ -13,7 +13,6 @@ mod half;
 mod plain;
 mod serve;
 mod suite;
-mod transport;
 
 pub use half::Half;
 pub use plain::File;

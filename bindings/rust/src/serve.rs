@@ -1,14 +1,19 @@
 //! A half under the `parity` command, whose own loopback is then the transport.
 
 use crate::Half;
-use sdk_parity_core::protocol::{self, FromHalf, Hello, ToHalf};
+use sdk_parity_core::half::protocol::{self, FromHalf, Hello, ToHalf};
 use std::fmt::Display;
 use std::io::{self, Write};
 
 impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     /// Speaks the half protocol on stdin and stdout, until the command closes stdin.
     pub fn serve(&self) -> io::Result<()> {
-        let hello = Hello { protocol: protocol::VERSION, half: self.profile.clone(), package: None };
+        let hello = Hello {
+            protocol: protocol::VERSION,
+            half: self.profile.clone(),
+            package: None,
+            imports: Vec::new(),
+        };
         say(&FromHalf::Hello(Box::new(hello)))?;
         for line in io::stdin().lines() {
             if let ToHalf::Run(job) = serde_json::from_str(&line?)? {

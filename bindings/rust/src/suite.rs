@@ -1,22 +1,19 @@
-//! A half under `cargo test`: every operation runs on wiremock, and the core judges it.
+//! A half under `cargo test`: every operation runs on the mock, and the core judges it.
 
 use crate::Half;
-use crate::transport::{Transport, UNSUPPORTED};
 use sdk_parity_core::explain::{self, Paint};
 use sdk_parity_core::fixture::{Fixtures, Operation};
-use sdk_parity_core::judge;
-use sdk_parity_core::observation::{Late, Observation, Outcome};
-use sdk_parity_core::protocol::{Done, Interruption, Job};
-use sdk_parity_core::report::{HalfSummary, Report, Row, Status};
-use std::collections::VecDeque;
+use sdk_parity_core::half::protocol::{Done, Job};
+use sdk_parity_core::half::{Profile, RunningHalf, judge_half};
+use sdk_parity_core::observation::{Crash, CrashKind, Late, Observation, Outcome};
+use sdk_parity_core::report::{Report, Row, Status};
+use sdk_parity_mock::{Addressing, Run, take_late};
 use std::fmt::{self, Display};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Ended operations whose servers still listen for late requests. Each costs a thread and a few files.
-const LISTENING: usize = 32;
 const RUNAWAY_CHECK: Duration = Duration::from_millis(20);
 /// Values are walked recursively, and may be nested as deep as the limit.
 const STACK_BYTES: usize = 16 << 20;
@@ -53,7 +50,7 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
             .iter()
             .filter(|row| row.status != Status::Pass)
             .partition(|row| report.blocks(row));
-        let explained = |row: &Row| explain::row(row, &fixtures.source.name, Paint(false));
+        let explained = |row: &Row| explain::row(row, &fixtures.name, Paint(false));
         tolerated.into_iter().for_each(|row| println!("{}", explained(row)));
         let plain = serde_json::to_value(&report).map_err(|error| unusable(error.to_string()))?;
         if report.ok {
@@ -64,51 +61,64 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     }
 
     fn run(&self, fixtures: &Fixtures) -> Report {
-        let mut profile = self.profile.clone();
-        profile.supports.retain(|claimed| UNSUPPORTED.iter().all(|(capability, _)| capability != claimed));
-        profile
-            .unsupported
-            .extend(UNSUPPORTED.map(|(capability, why)| (capability.to_owned(), why.to_owned())));
-        let (mut rows, mut listening) = (Vec::new(), VecDeque::new());
-        for (index, operation) in fixtures.operations.iter().enumerate() {
-            rows.push(profile.preempt(fixtures, index).unwrap_or_else(|| {
-                let (observation, transport) = self.observe(operation, index as u64);
-                listening.push_back((index, Instant::now(), transport));
-                judge::verdict(fixtures, index, &profile.name, &observation)
-            }));
-            let kept = if rows.len() == fixtures.operations.len() { 0 } else { LISTENING };
-            for (index, ended, transport) in listening.drain(..listening.len().saturating_sub(kept)) {
-                thread::sleep(Duration::from_millis(fixtures.settle_ms).saturating_sub(ended.elapsed()));
-                for what in transport.close() {
-                    rows[index].extend(fixtures, vec![Late { id: index as u64, what, stack: None }.into()]);
-                }
-            }
-        }
-        rows.extend(profile.audit(fixtures));
-        Report::new(fixtures, vec![HalfSummary { name: profile.name, guarded: false }], rows)
+        let settle = Duration::from_millis(fixtures.settle_ms);
+        let mut running = InProcess { half: self, settle, runs: Vec::new() };
+        let rows = judge_half(fixtures, 0..fixtures.operations.len(), &mut running, 1);
+        Report::new(fixtures, vec![self.profile.summary(&self.profile.name)], rows)
+    }
+}
+
+struct InProcess<'a, Client, Error> {
+    half: &'a Half<Client, Error>,
+    settle: Duration,
+    runs: Vec<u64>,
+}
+
+impl<Client: 'static, Error: Display + 'static> RunningHalf for InProcess<'_, Client, Error> {
+    fn profile(&self) -> &Profile {
+        &self.half.profile
     }
 
-    fn observe(&self, operation: &Operation, id: u64) -> (Observation, Transport) {
-        let mut job = Job::of(operation, id, &self.profile.name);
-        let transport = Transport::start(job.script.take().unwrap_or_default(), &mut job.config);
+    fn finish(&mut self) -> Vec<Late> {
+        thread::sleep(self.settle);
+        take_late(|id| self.runs.binary_search(&id).is_ok())
+    }
+
+    fn observe(&mut self, operation: &Operation) -> (u64, Observation) {
+        let id = Run::new_id();
+        self.runs.push(id);
+        let failed = |crash| Observation::without_traffic(Outcome::Crash(crash));
+        (id, self.call(operation, id).unwrap_or_else(failed))
+    }
+}
+
+impl<Client: 'static, Error: Display + 'static> InProcess<'_, Client, Error> {
+    fn call(&self, operation: &Operation, id: u64) -> Result<Observation, Crash> {
+        let mut job = Job::of(operation, id, self.profile())?;
+        let run =
+            Run::start(id, job.script.take().unwrap_or_default(), &mut job.config, Addressing::Rewritten)
+                .map_err(|error| {
+                    Crash::new(CrashKind::Other, format!("cannot listen on 127.0.0.1: {error}"))
+                })?;
         let deadline = Instant::now() + Duration::from_millis(job.timeout_ms);
-        let (call, (answer, answered)) = (self.call(job), mpsc::channel());
+        let (call, (answer, answered)) = (self.half.call(job), mpsc::channel());
         // Nothing can stop a thread, so one that hangs is left behind.
         _ = thread::Builder::new().name(format!("parity-{id}")).spawn(move || _ = answer.send(call()));
-        let interrupted = |why| Done { id, interrupted: Some(why), ..Done::default() };
+
         let mut done = loop {
             match answered.recv_timeout(RUNAWAY_CHECK) {
                 Ok(done) => break done,
-                Err(RecvTimeoutError::Disconnected) => break Done::default(),
-                Err(_) if transport.is_runaway() => break interrupted(Interruption::Runaway),
-                Err(_) if Instant::now() > deadline => break interrupted(Interruption::Timeout),
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Done::of(id, Outcome::crash("its thread did not start", None));
+                }
+                Err(_) if run.is_runaway() => break Done::of(id, Outcome::Stopped),
+                Err(_) if Instant::now() > deadline => break Done::of(id, Outcome::Timeout { log: None }),
                 Err(_) => {}
             }
         };
-        let traffic = transport.finish(&mut done);
-        let outcome =
-            done.take_outcome().unwrap_or_else(|_| Outcome::crash("its thread did not start", None));
-        (Observation { traffic, outcome }, transport)
+        let traffic = run.finish();
+        run.restore(&mut done);
+        done.into_observation(Some(traffic)).map_err(|why| Crash::new(CrashKind::Other, why))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The Rust half of the root fixtures.json.
+//! The Rust half of the root fixtures.json. Each `call` there names one of these handlers.
 
 mod input;
 mod plain;
@@ -28,22 +28,22 @@ fn half() -> Meilisearch {
 
 fn instance(half: Meilisearch) -> Meilisearch {
     half.handler("health", async |client, _: Input| Ok(json!({ "status": client.health().await?.status })))
-        .handler("get_version", async |client, _: Input| client.get_version().await.map(plain::version))
-        .handler("get_index", async |client, input: Input| client.get_raw_index(input.index).await)
-        .handler("list_indexes", async |client, Input { params, .. }| {
+        .handler("getVersion", async |client, _: Input| client.get_version().await.map(plain::version))
+        .handler("getRawIndex", async |client, input: Input| client.get_raw_index(input.index).await)
+        .handler("getRawIndexes", async |client, Input { params, .. }| {
             let query = IndexesQuery { client: &client, offset: params.offset, limit: params.limit };
             client.list_all_indexes_raw_with(&query).await
         })
-        .handler("create_index", async |client, input: Input| {
+        .handler("createIndex", async |client, input: Input| {
             client.create_index(input.index, input.options.primary_key.as_deref()).await.map(plain::task_info)
         })
-        .handler("delete_index", async |client, input: Input| {
+        .handler("deleteIndex", async |client, input: Input| {
             client.delete_index(input.index).await.map(plain::task_info)
         })
 }
 
 fn searching(half: Meilisearch) -> Meilisearch {
-    half.handler("search", async |client, Input { index, query, options, .. }| {
+    half.handler("index.search", async |client, Input { index, query, options, .. }| {
         let index = client.index(index);
         let (sort, facets) = (strings(&options.sort), strings(&options.facets));
         let mut search = index.search();
@@ -53,13 +53,13 @@ fn searching(half: Meilisearch) -> Meilisearch {
         strings(&options.filter).map(|filter| search.with_array_filter(filter));
         search.execute::<Value>().await.map(plain::held)
     })
-    .handler("search_facet", async |client, input: Input| {
+    .handler("index.searchForFacetValues", async |client, input: Input| {
         let index = client.index(input.index);
         let mut search = index.facet_search(&input.facet);
         search.facet_query = input.query.as_deref();
         search.execute().await.map(plain::facet_hits)
     })
-    .handler("multi_search", async |client, Input { queries, federation, .. }| {
+    .handler("multiSearch", async |client, Input { queries, federation, .. }| {
         let indexes: Vec<_> = queries.iter().map(|query| client.index(&query.index_uid)).collect();
         let mut search = client.multi_search();
         for (index, query) in indexes.iter().zip(&queries) {
@@ -71,11 +71,11 @@ fn searching(half: Meilisearch) -> Meilisearch {
 }
 
 fn documents(half: Meilisearch) -> Meilisearch {
-    half.handler("get_document", async |client, input: Input| {
+    half.handler("index.getDocument", async |client, input: Input| {
         let index = client.index(&input.index);
         DocumentQuery { index: &index, fields: strings(&input.params.fields) }.execute::<Value>(&input.id()).await
     })
-    .handler("get_documents", async |client, Input { index, params, .. }| {
+    .handler("index.getDocuments", async |client, Input { index, params, .. }| {
         let index = client.index(index);
         let mut query = DocumentsQuery::new(&index);
         (query.fields, query.limit) = (strings(&params.fields), params.limit);
@@ -83,16 +83,16 @@ fn documents(half: Meilisearch) -> Meilisearch {
         let page = query.execute::<Value>().await?;
         Ok(json!({ "results": page.results, "offset": page.offset, "limit": page.limit, "total": page.total }))
     })
-    .handler("add_documents", async |client, Input { index, documents, options, .. }| {
+    .handler("index.addDocuments", async |client, Input { index, documents, options, .. }| {
         client.index(index).add_documents(&documents, options.primary_key.as_deref()).await.map(plain::task_info)
     })
-    .handler("update_documents", async |client, Input { index, documents, options, .. }| {
+    .handler("index.updateDocuments", async |client, Input { index, documents, options, .. }| {
         client.index(index).add_or_update(&documents, options.primary_key.as_deref()).await.map(plain::task_info)
     })
-    .handler("delete_document", async |client, input: Input| {
+    .handler("index.deleteDocument", async |client, input: Input| {
         client.index(&input.index).delete_document(input.id()).await.map(plain::task_info)
     })
-    .handler("delete_documents", async |client, input: Input| {
+    .handler("index.deleteDocuments", async |client, input: Input| {
         client.index(input.index).delete_documents(&input.ids).await.map(plain::task_info)
     })
     .handler("delete_documents_by_filter", async |client, input: Input| {
@@ -102,20 +102,22 @@ fn documents(half: Meilisearch) -> Meilisearch {
 }
 
 fn settings(half: Meilisearch) -> Meilisearch {
-    half.handler("get_settings", async |client, input: Input| {
+    half.handler("index.getSettings", async |client, input: Input| {
         client.index(input.index).get_settings().await.map(plain::held)
     })
-    .handler("update_settings", async |client, input: Input| {
+    .handler("index.updateSettings", async |client, input: Input| {
         client.index(&input.index).set_settings(&input.settings()).await.map(plain::task_info)
     })
-    .handler("get_stop_words", async |client, input: Input| client.index(input.index).get_stop_words().await)
-    .handler("update_stop_words", async |client, input: Input| {
+    .handler("index.getStopWords", async |client, input: Input| {
+        client.index(input.index).get_stop_words().await
+    })
+    .handler("index.updateStopWords", async |client, input: Input| {
         client.index(input.index).set_stop_words(input.words).await.map(plain::task_info)
     })
-    .handler("reset_stop_words", async |client, input: Input| {
+    .handler("index.resetStopWords", async |client, input: Input| {
         client.index(input.index).reset_stop_words().await.map(plain::task_info)
     })
-    .handler("update_search_cutoff", async |client, input: Input| {
+    .handler("index.updateSearchCutoffMs", async |client, input: Input| {
         client.index(input.index).set_search_cutoff_ms(input.milliseconds).await.map(plain::task_info)
     })
 }
@@ -125,11 +127,11 @@ fn tasks(half: Meilisearch) -> Meilisearch {
     struct Task {
         uid: Box<u32>,
     }
-    half.handler("get_task", async |client, Task { uid }| client.get_task(uid).await.map(plain::task))
-        .handler("wait_for_task", async |client, Task { uid }| {
+    half.handler("tasks.getTask", async |client, Task { uid }| client.get_task(uid).await.map(plain::task))
+        .handler("tasks.waitForTask", async |client, Task { uid }| {
             client.wait_for_task(uid, None, None).await.map(plain::task)
         })
-        .handler("get_tasks", async |client, Input { params, .. }| {
+        .handler("tasks.getTasks", async |client, Input { params, .. }| {
             let mut query = TasksSearchQuery::new(&client);
             params.from.map(|from| query.with_from(from));
             params.limit.map(|limit| query.with_limit(limit.try_into().expect("a small limit")));
@@ -141,23 +143,23 @@ fn tasks(half: Meilisearch) -> Meilisearch {
 }
 
 fn keys(half: Meilisearch) -> Meilisearch {
-    half.handler("get_key", async |client, input: Input| client.get_key(input.uid).await.map(plain::key))
-        .handler("get_keys", async |client, Input { params, .. }| {
+    half.handler("getKey", async |client, input: Input| client.get_key(input.uid).await.map(plain::key))
+        .handler("getKeys", async |client, Input { params, .. }| {
             client
                 .get_keys_with(&KeysQuery { offset: params.offset, limit: params.limit })
                 .await
                 .map(plain::keys)
         })
-        .handler("create_key", async |client, Input { options, .. }| {
+        .handler("createKey", async |client, Input { options, .. }| {
             let input::Options { actions, indexes, name, description, expires_at, .. } = options;
             let key = KeyBuilder { actions, indexes, name, description, expires_at, uid: None };
             client.create_key(key).await.map(plain::key)
         })
-        .handler("update_key", async |client, Input { uid, options, .. }| {
+        .handler("updateKey", async |client, Input { uid, options, .. }| {
             let update = KeyUpdater { key: uid, name: options.name, description: options.description };
             client.update_key(update).await.map(plain::key)
         })
-        .handler("delete_key", async |client, input: Input| client.delete_key(input.uid).await)
+        .handler("deleteKey", async |client, input: Input| client.delete_key(input.uid).await)
         .handler("tenant_token", async |client, input: Input| {
             client.generate_tenant_token(input.uid, input.rules, None, None)
         })

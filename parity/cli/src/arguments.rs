@@ -3,14 +3,16 @@
 use crate::Finished;
 use crate::commands::{
     completions, conform, coverage, diff, init, lint, mutate, probe, record, report, run, schema, stubs,
+    surface, survey,
 };
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[derive(Parser)]
 #[command(name = "parity", bin_name = "parity", version, arg_required_else_help = true)]
 #[command(about = "One fixtures file judges the SDKs of every language")]
 #[command(after_help = "\
 Examples:
+  parity survey npm:stripe pypi:stripe       compare two published SDKs, with nothing written
   parity init                                write a small working project
   parity run                                 run the gate that parity.toml describes
   parity run --only 'search*' --half python  run a part of it
@@ -23,6 +25,7 @@ pub struct Parity {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Survey(survey::Arguments),
     Init(init::Arguments),
     Run(run::Arguments),
     Diff(diff::Arguments),
@@ -32,6 +35,7 @@ pub enum Command {
     Mutate(mutate::Arguments),
     Lint(lint::Arguments),
     Coverage(coverage::Arguments),
+    Surface(surface::Arguments),
     Stubs(stubs::Arguments),
     Report(report::Arguments),
     Schema(schema::Arguments),
@@ -41,6 +45,7 @@ pub enum Command {
 impl Command {
     pub fn execute(self) -> Finished {
         match self {
+            Command::Survey(arguments) => survey::execute(&arguments),
             Command::Init(arguments) => init::execute(&arguments),
             Command::Run(arguments) => run::execute(&arguments),
             Command::Diff(arguments) => diff::execute(&arguments),
@@ -50,9 +55,10 @@ impl Command {
             Command::Mutate(arguments) => mutate::execute(&arguments),
             Command::Lint(arguments) => lint::execute(&arguments),
             Command::Coverage(arguments) => coverage::execute(&arguments),
+            Command::Surface(arguments) => surface::execute(&arguments),
             Command::Stubs(arguments) => stubs::execute(&arguments),
             Command::Report(arguments) => report::execute(&arguments),
-            Command::Completions(arguments) => completions::execute(&arguments),
+            Command::Completions(arguments) => completions::execute(&arguments, Parity::command()),
             Command::Schema(arguments) => schema::execute(&arguments),
         }
     }

@@ -1,16 +1,17 @@
 //! `parity.toml`: which fixtures, and which halves run them.
 
-use crate::half::{HalfSpec, Launch};
 use indexmap::IndexMap;
 use sdk_parity_conform::drive::Target;
 use sdk_parity_core::json::Map;
 use sdk_parity_core::source::{LoadError, Source};
 use sdk_parity_core::text::closest;
+use sdk_parity_runner::{HalfSpec, Launch};
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 pub const FILE_NAME: &str = "parity.toml";
+pub const CONFORM_FILE_NAME: &str = "conform.json";
 
 pub struct Config {
     pub path: PathBuf,
@@ -108,7 +109,7 @@ impl Config {
             Ok(Target { name, command, folder: folder.to_owned(), env, pass_env, unsupported })
         };
         Ok(Config {
-            conform: folder.join(portable(written.conform.as_deref().unwrap_or(crate::service::FILE_NAME))),
+            conform: folder.join(portable(written.conform.as_deref().unwrap_or(CONFORM_FILE_NAME))),
             targets: written.targets.into_iter().map(target).collect::<Result<_, _>>()?,
             path: path.to_owned(),
             fixtures: folder.join(portable(written.fixtures.as_deref().unwrap_or("fixtures.json"))),

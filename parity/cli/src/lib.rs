@@ -2,25 +2,22 @@
 //! package all enter through [`main`].
 
 mod arguments;
-mod audit;
 mod commands;
 mod config;
-mod explore;
 mod gate;
-mod half;
 mod output;
+mod percentage;
 mod project;
 mod render;
+mod reports;
 mod service;
 mod watch;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use sdk_parity_core::source::LoadError;
+use sdk_parity_runner::STACK_BYTES;
 use std::ffi::OsString;
 use std::fmt;
-
-/// Values are walked recursively, and may be nested as deep as the limit.
-const STACK_BYTES: usize = 16 << 20;
 
 /// Whether everything held (exit 0) or there is a finding (exit 1).
 type Finished = Result<bool, Unusable>;
@@ -31,11 +28,20 @@ struct Unusable(String);
 
 /// Runs the command with these arguments, the program's name left out, and gives its exit code.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let parsed = match arguments::Parity::try_parse_from(std::iter::once("parity".into()).chain(arguments)) {
+    let words: Vec<OsString> = std::iter::once("parity".into()).chain(arguments).collect();
+    let parsed = match arguments::Parity::try_parse_from(&words) {
         Ok(parsed) => parsed,
         Err(error) => {
             _ = error.print();
-            return if error.use_stderr() { 2 } else { 0 };
+            if !error.use_stderr() {
+                return 0;
+            }
+            let parity = arguments::Parity::command();
+            let command = words.get(1).and_then(|name| parity.find_subcommand(name));
+            if command.is_some_and(|command| command.get_arguments().any(|flag| flag.get_id() == "output")) {
+                reports::clear_after_bad_arguments(&words[2..]);
+            }
+            return 2;
         }
     };
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || parsed.command.execute());
@@ -51,6 +57,15 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             output::note(&format!("error: {unusable}"));
             2
         }
+    }
+}
+
+/// For Node, which resets the signal that `nohup` ignores. What is left to see of `nohup` is that no
+/// standard stream is a terminal.
+pub fn ignore_hang_up_without_a_terminal() {
+    use std::io::{IsTerminal, stderr, stdin, stdout};
+    if !(stdin().is_terminal() || stdout().is_terminal() || stderr().is_terminal()) {
+        sdk_parity_runner::hang_up::ignore();
     }
 }
 

@@ -2,17 +2,18 @@
 
 use crate::Unusable;
 use crate::config::{self, CommandLine, Config};
-use crate::half::{HalfSpec, Launch, Session, side_by_side};
-use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::fixture::{Fixtures, Operation, discover};
+use sdk_parity_core::json::Json;
 use sdk_parity_core::limits::WAIT_MS;
-use sdk_parity_core::text::{closest, glob, shell_word, suggest};
+use sdk_parity_core::text::{closest, glob, suggest};
+use sdk_parity_runner::{HalfSpec, Launch, Pool, made_up_config};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Selection {
-    /// The fixtures file [default: the one that parity.toml names]
-    pub fixtures: Option<PathBuf>,
+    /// Fixtures files (JSON or YAML), folders or globs [default: what parity.toml names]
+    pub fixtures: Vec<PathBuf>,
     /// A half: a FILE (or FILE:EXPORT), a NAME from parity.toml, NAME=FILE or NAME=COMMAND. Repeatable
     #[arg(long = "half", value_name = "HALF")]
     pub halves: Vec<String>,
@@ -30,9 +31,15 @@ pub struct Selection {
     pub timeout_ms: Option<u64>,
 }
 
+impl Selection {
+    pub fn files(&self) -> Vec<PathBuf> {
+        crate::reports::inputs(&self.fixtures, self.config.as_deref(), &self.halves)
+    }
+}
+
 pub struct Project {
     pub fixtures: Fixtures,
-    /// Indices of the operations to work on, in the file's order.
+    /// Indices of the operations to work on, in the suite's order.
     pub selected: Vec<usize>,
     pub only: Vec<String>,
     /// May be empty; [`Project::launch`] refuses that.
@@ -42,22 +49,48 @@ pub struct Project {
     /// Whether `--half NAME` picked only some of the configured halves.
     pub is_narrowed: bool,
     /// The arguments that name these fixtures again.
-    located_by: String,
+    located_by: Vec<String>,
 }
 
 impl Project {
     pub fn open(selection: &Selection) -> Result<Project, Unusable> {
+        Project::open_with(selection, false)
+    }
+
+    /// For a command that only builds clients. With no fixtures file, their `config` is made up.
+    pub fn open_for_clients(selection: &Selection) -> Result<Project, Unusable> {
+        Project::open_with(selection, true)
+    }
+
+    fn open_with(selection: &Selection, may_make_up: bool) -> Result<Project, Unusable> {
         let given: Vec<Option<HalfSpec>> =
             selection.halves.iter().map(|half| given_half(half)).collect::<Result<_, _>>()?;
         let halves_from_config = given.is_empty() || given.iter().any(Option::is_none);
-        let needs_config = halves_from_config || selection.fixtures.is_none();
+        let needs_config = halves_from_config || selection.fixtures.is_empty();
         let config_path = selection.config.clone().or_else(|| needs_config.then(Config::find).flatten());
         let config = config_path.as_deref().map(Config::read).transpose()?;
-        let mut fixtures = Fixtures::read(&fixtures_path(selection, config.as_ref())?)?;
+        let halves = choose_halves(selection, given, config.as_ref())?;
+        let mut fixtures = match fixtures_paths(selection, config.as_ref()) {
+            paths
+                if may_make_up
+                    && selection.fixtures.is_empty()
+                    && !paths.as_ref().is_ok_and(|own| own[0].exists() || discover::is_many(&own[0])) =>
+            {
+                Fixtures::with_config(&made_up_config(&halves))
+            }
+            paths => Fixtures::read_all(&paths?)?,
+        };
+        if !fixtures.left_out.is_empty() {
+            let names = sdk_parity_core::text::shorten(&fixtures.left_out.join(", "), 600).to_string();
+            crate::output::note(&format!(
+                "not read as fixtures: {}",
+                sdk_parity_core::text::printable(&names)
+            ));
+        }
         if let Some(limit) = selection.timeout_ms {
             fixtures.set_time_limit(limit);
         }
-        let halves = choose_halves(selection, given, config.as_ref())?;
+
         let config = config.filter(|_| halves_from_config);
         if let Some(config) = config.as_ref().filter(|config| !config.halves.is_empty()) {
             check_half_names(&fixtures, config, &halves)?;
@@ -67,9 +100,9 @@ impl Project {
         let left_out: Vec<String> =
             configured.filter(|spec| !is_run(spec)).map(HalfSpec::default_name).collect();
         let is_narrowed = !selection.halves.is_empty() && !left_out.is_empty();
-        let located_by = located_by(selection.fixtures.as_deref(), selection.config.as_deref());
+        let located_by = located_by(&selection.fixtures, selection.config.as_deref());
         let names: Vec<&str> = fixtures.operations.iter().map(|operation| operation.name.as_str()).collect();
-        let selected = select(&names, &fixtures.source.name, &selection.only)?;
+        let selected = select(&names, &fixtures.name, &selection.only)?;
         Ok(Project {
             fixtures,
             selected,
@@ -85,8 +118,7 @@ impl Project {
         self.selected.iter().map(|index| (*index, &self.fixtures.operations[*index]))
     }
 
-    /// Starts every half. One that cannot start still gets a session, in which every operation crashes.
-    pub fn launch(&self) -> Result<Vec<Session>, Unusable> {
+    pub fn launch(&self) -> Result<Pool, Unusable> {
         if self.halves.is_empty() {
             let help =
                 format!("name one with `--half FILE`, or under `[halves.NAME]` in {}", config::FILE_NAME);
@@ -96,44 +128,41 @@ impl Project {
             let names = sdk_parity_core::text::printable(&self.left_out.join(", ")).into_owned();
             crate::output::note(&format!("not run: {names} (`default = false`; `--all-halves` runs it)"));
         }
-        let mut sessions =
-            side_by_side(self.halves.clone(), |spec| Session::start(spec, self.fixtures.settle_ms));
-        // Two versions of one SDK have one name, and a report must tell them apart.
-        for index in 1..sessions.len() {
-            let (earlier, rest) = sessions.split_at_mut(index);
-            let namesakes = earlier.iter().filter(|other| other.profile.name == rest[0].profile.name).count();
-            if namesakes > 0 {
-                rest[0].label = format!("{}#{}", rest[0].label, namesakes + 1);
-            }
+        Ok(Pool::start(&self.halves, self.fixtures.settle_ms, crate::output::staged_progress()))
+    }
+
+    /// For a command that compares: one half alone would agree with itself.
+    pub fn launch_two_or_more(&self) -> Result<Pool, Unusable> {
+        if self.halves.len() == 1 {
+            let help = "name another with `--half`; it may be another version of the same SDK";
+            return Err(
+                Unusable::new("there is only one half, and so nothing to compare it with").help(Some(help))
+            );
         }
-        Ok(sessions)
+        self.launch()
     }
 
     /// The command line that works on one operation again, in these halves.
     pub fn rerun(&self, command: &str, halves: &[&HalfSpec], operation: &str) -> String {
-        let halves: String =
-            halves.iter().map(|half| format!(" --half {}", shell_word(&half.argument))).collect();
-        format!("parity {command}{}{halves}{}", self.located_by, only_argument(operation))
+        let halves = halves.iter().flat_map(|half| ["--half", &half.argument]);
+        let arguments = self.located_by.iter().map(String::as_str).chain(halves);
+        sdk_parity_core::explain::rerun(command, arguments, operation)
     }
 }
 
-/// The arguments that name a file and a configuration again, each after a space.
-pub fn located_by(file: Option<&Path>, config: Option<&Path>) -> String {
-    let word = |path: &Path| shell_word(&path.to_string_lossy()).into_owned();
-    (file.map(|path| format!(" {}", word(path))).into_iter())
-        .chain(config.map(|path| format!(" --config {}", word(path))))
-        .collect()
+/// The arguments that name fixtures and a configuration again.
+pub fn located_by(files: &[PathBuf], config: Option<&Path>) -> Vec<String> {
+    let config = config.into_iter().flat_map(|path| [Path::new("--config"), path]);
+    files.iter().map(PathBuf::as_path).chain(config).map(|word| word.to_string_lossy().into_owned()).collect()
 }
 
-pub fn only_argument(name: &str) -> String {
-    format!(" --only{}{}", if name.starts_with('-') { '=' } else { ' ' }, shell_word(name))
-}
-
-fn fixtures_path(selection: &Selection, config: Option<&Config>) -> Result<PathBuf, Unusable> {
+fn fixtures_paths(selection: &Selection, config: Option<&Config>) -> Result<Vec<PathBuf>, Unusable> {
+    if !selection.fixtures.is_empty() {
+        return Ok(selection.fixtures.clone());
+    }
     let beside = || Some(PathBuf::from("fixtures.json")).filter(|path| path.exists());
-    let path =
-        selection.fixtures.clone().or_else(|| config.map(|config| config.fixtures.clone())).or_else(beside);
-    path.ok_or_else(|| {
+    let path = config.map(|config| config.fixtures.clone()).or_else(beside);
+    path.map(|path| vec![path]).ok_or_else(|| {
         Unusable::new(format!(
             "there is no {} in this folder or above it, and no fixtures file was named",
             config::FILE_NAME
@@ -221,7 +250,9 @@ pub fn select(names: &[&str], file: &str, patterns: &[String]) -> Result<Vec<usi
     let mut selected = BTreeSet::new();
     for pattern in patterns {
         // From strict to loose, so that a whole name never brings in others that hold it.
-        let readings: [&dyn Fn(&str) -> bool; 3] = [
+        let quoted = Json::parse(pattern).unwrap_or_default();
+        let readings: [&dyn Fn(&str) -> bool; 4] = [
+            &|name| quoted.as_str() == Some(name),
             &|name| name == pattern,
             &|name| glob(pattern, name) || name.strip_prefix(pattern).is_some_and(|row| row.starts_with('/')),
             &|name| !pattern.is_empty() && name.contains(pattern),

@@ -2,15 +2,13 @@
 
 use crate::Unusable;
 use crate::config::{self, CommandLine, Config};
-use crate::project::{located_by, only_argument, select};
+use crate::project::{located_by, select};
 use sdk_parity_conform::contract::Contract;
 use sdk_parity_conform::drive::Target;
 use sdk_parity_core::limits::WAIT_MS;
 use sdk_parity_core::report::{Code, Row};
-use sdk_parity_core::text::{glob, shell_word, suggest};
+use sdk_parity_core::text::{glob, suggest};
 use std::path::PathBuf;
-
-pub const FILE_NAME: &str = "conform.json";
 
 #[derive(Clone, clap::Args)]
 pub struct ServiceSelection {
@@ -51,7 +49,7 @@ impl Service {
         let config = config_path.as_deref().map(Config::read).transpose()?;
         let configured = config.iter().flat_map(|config| &config.targets).collect::<Vec<_>>();
         let path = selection.file.clone().or_else(|| config.as_ref().map(|config| config.conform.clone()));
-        let mut contract = Contract::read(&path.unwrap_or_else(|| FILE_NAME.into()))?;
+        let mut contract = Contract::read(&path.unwrap_or_else(|| config::CONFORM_FILE_NAME.into()))?;
         if let Some(limit) = selection.timeout_ms {
             contract.fixtures.iter_mut().for_each(|fixture| fixture.timeout_ms = limit);
         }
@@ -79,12 +77,15 @@ impl Service {
     pub fn rerun(&self, row: &Row) -> String {
         let needs_others = row.mismatches.iter().any(|mismatch| mismatch.code == Code::Generated);
         let given = self.selection.targets.iter().map(Some).chain(std::iter::repeat(None));
-        let targets: String = (self.targets.iter().zip(given))
+        let file = located_by(self.selection.file.as_slice(), self.selection.config.as_deref());
+        let targets = (self.targets.iter().zip(given))
             .filter(|(target, _)| needs_others || target.name == row.half)
-            .map(|(target, given)| format!(" --target {}", shell_word(given.unwrap_or(&target.name))))
-            .collect();
-        let file = located_by(self.selection.file.as_deref(), self.selection.config.as_deref());
-        format!("parity conform{file}{targets}{}", only_argument(&row.operation))
+            .flat_map(|(target, given)| ["--target", given.unwrap_or(&target.name)]);
+        sdk_parity_core::explain::rerun(
+            "conform",
+            file.iter().map(String::as_str).chain(targets),
+            &row.operation,
+        )
     }
 }
 

@@ -1,8 +1,9 @@
 //! `--watch`. It polls, since change events do not cross container mounts and network folders.
 
-use crate::half::Launch;
 use crate::project::{Project, Selection};
 use crate::{Finished, output};
+use sdk_parity_core::fixture::discover;
+use sdk_parity_runner::Launch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -10,7 +11,8 @@ use std::time::{Duration, SystemTime};
 const INTERVAL: Duration = Duration::from_millis(250);
 const MOST_ENTRIES: usize = 50_000;
 const SKIPPED_FOLDERS: [&str; 5] = ["node_modules", "target", "__pycache__", "site-packages", "vendor"];
-const EXTENSIONS: &str = "json jsonc toml ts mts cts tsx js mjs cjs py rs go java kt rb php cs swift ex sh";
+const EXTENSIONS: &str =
+    "json jsonc yaml yml toml ts mts cts tsx js mjs cjs py rs go java kt rb php cs swift ex sh";
 
 type Snapshot = BTreeMap<PathBuf, (Option<SystemTime>, u64)>;
 
@@ -19,7 +21,11 @@ pub fn forever(selection: &Selection, written: &[&Path], work: impl Fn() -> Fini
     let written: Vec<PathBuf> = written.iter().filter_map(|path| std::path::absolute(path).ok()).collect();
     let mut roots = BTreeSet::from_iter(std::env::current_dir());
     roots.extend(
-        selection.fixtures.iter().chain(&selection.config).filter_map(|path| std::path::absolute(path).ok()),
+        selection
+            .fixtures
+            .iter()
+            .chain(&selection.config)
+            .filter_map(|path| std::path::absolute(discover::base(path)).ok()),
     );
     loop {
         // A project that cannot be opened now keeps the places that it had.
@@ -52,8 +58,12 @@ fn places(project: &Project) -> Vec<PathBuf> {
         }
         Launch::Command(_) => [Some(half.folder.as_path()), None],
     });
-    let fixtures = Path::new(&project.fixtures.source.name);
-    folders.flatten().chain([fixtures]).filter_map(|path| path.canonicalize().ok()).collect()
+    let suite = &project.fixtures;
+    let files = suite.files.iter().map(|file| Path::new(&file.source.name));
+    let files = files
+        .chain(suite.included.iter().map(PathBuf::as_path))
+        .chain([discover::base(Path::new(&suite.name))]);
+    folders.flatten().chain(files).filter_map(|path| path.canonicalize().ok()).collect()
 }
 
 fn snapshot(roots: &BTreeSet<PathBuf>) -> Snapshot {

@@ -3,7 +3,4 @@ from sdk_parity import Half
 half = Half(
     # Make your SDK's client here, from `config["base_url"]` and `config["api_key"]`.
     client=lambda config: config,
-    handlers={
-        # Paste what `parity stubs --half python` prints.
-    },
 )

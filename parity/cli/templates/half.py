@@ -25,9 +25,5 @@ class Client:
 
 half = Half(
     client=lambda config: Client(config["base_url"], config["api_key"]),
-    handlers={
-        "get_item": lambda client, input: client.get_item(input["id"]),
-        "list_items": lambda client, input: client.list_items(input["in_stock"]),
-    },
     error=lambda error: {"status": getattr(error, "code", None)},
 )

@@ -15,9 +15,6 @@ function createClient(baseUrl: string, apiKey: string) {
 
 export default defineHalf({
   client: (config) => createClient(config.base_url, config.api_key),
-  handlers: {
-    get_item: (client, input) => client.getItem(input.id),
-    list_items: (client, input) => client.listItems(input.in_stock),
-  },
+
   error: (error) => ({ status: error.status }),
 });

@@ -3,12 +3,13 @@
 use crate::contract::{Contract, Fixture};
 use crate::drive::{Record, Run, Target};
 use crate::verdict::summaries;
-use sdk_parity_core::json::{Json, Map, pointer};
+use sdk_parity_core::compare::accepted::{collect_pins, is_under};
+use sdk_parity_core::compare::finding::{Finding, Findings, Skipped, describe};
+use sdk_parity_core::compare::values::{Difference, Subject};
+use sdk_parity_core::compare::variation::compare;
+use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::pattern::entry_for;
 use sdk_parity_core::report::Code;
-use sdk_parity_explore::accepted::{collect_pins, is_under};
-use sdk_parity_explore::compare::{Difference, compare};
-use sdk_parity_explore::finding::{Finding, Findings, Skipped, UnstablePlace, describe};
 
 /// One target's part in one fixture.
 struct Side<'a> {
@@ -75,12 +76,9 @@ impl Compared<'_> {
         findings
             .spellings
             .extend(respelt.map(|each| self.finding(each, "the same, spelt another way".into())));
-        let mut unstable = Map::<Vec<String>>::default();
-        for wobble in found.unstable.0 {
-            unstable.entry(wobble.path).or_default().push(self.sides[wobble.side].name.to_owned());
-        }
-        let place = |(path, halves)| UnstablePlace { operation: self.name.to_owned(), path, halves };
-        findings.unstable.extend(unstable.into_iter().map(place));
+        let labels: Vec<&str> = self.sides.iter().map(|side| side.name).collect();
+        let places = found.variations.0.into_iter().map(|own| (own.side, own.runs.path));
+        findings.add_unstable(self.name, &labels, places, &self.sides[0].records[0].mask);
         true
     }
 
@@ -94,7 +92,7 @@ impl Compared<'_> {
                 fault.map(|fault| Json::object([(fault.code.to_string(), fault.message.as_str().into())]));
             (side, Some(ending.unwrap_or("finished".into())))
         });
-        let difference = Difference { path: first.path.clone(), values: values.collect() };
+        let difference = Difference::new(Subject::Failure, &first.path, values.collect());
         let failed = self.sides.iter().zip(&faults).filter(|(_, fault)| fault.is_some());
         let names: Vec<&str> = failed.map(|(side, _)| side.name).collect();
         let finding = self.finding(&difference, format!("{} in {}", first.code, names.join(", ")));

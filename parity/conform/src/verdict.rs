@@ -44,7 +44,10 @@ pub fn report(contract: &Contract, targets: &[Target], rows: Vec<Row>) -> Report
 
 /// Nothing steers or guards the connections that a target makes itself.
 pub(crate) fn summaries(targets: &[Target]) -> Vec<HalfSummary> {
-    targets.iter().map(|target| HalfSummary { name: target.name.clone(), guarded: false }).collect()
+    targets
+        .iter()
+        .map(|target| HalfSummary { name: target.name.clone(), guarded: false, packages: Vec::new() })
+        .collect()
 }
 
 fn judged(fixture: &Fixture, target: &Target, record: &Record, all: &[(&Target, &Record)]) -> Row {

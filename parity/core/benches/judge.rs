@@ -22,7 +22,7 @@ fn main() {
                 black_box(serde_json::from_slice::<Value>(black_box(body.as_bytes())).expect("JSON"));
             }
         });
-        // A body that is spelt as the fixture has it needs no parsing, so the other is the harder case.
+        // Keys in the fixture's order are found sooner, so the other is the harder case.
         let cells = [&body, &reversed].map(|sent| {
             let judging = judging(&fixtures, sent);
             format!("{judging:.1} | {:.2}", judging / parsing)

@@ -45,3 +45,8 @@ impl<'de> Deserialize<'de> for Bytes {
         from_base64(&String::deserialize(deserializer)?).map(Bytes).map_err(serde::de::Error::custom)
     }
 }
+
+/// The reverse of [`latin1`].
+pub fn from_latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|character| character as u8).collect()
+}

@@ -2,8 +2,10 @@
 //! what the fixture expects, and models the report. It opens no socket and starts no thread.
 
 pub mod bytes;
+pub mod compare;
 pub mod explain;
 pub mod fixture;
+pub mod framing;
 pub mod half;
 pub mod json;
 pub mod judge;
@@ -11,15 +13,13 @@ pub mod limits;
 pub mod mask;
 pub mod observation;
 pub mod pattern;
-pub mod protocol;
 pub mod report;
-pub mod rewrite;
-pub mod scene;
-pub mod script;
 pub mod secret;
 pub mod source;
+pub mod stream;
 pub mod text;
 pub mod url;
+pub mod yaml;
 
 /// The one version number that the crates, the packages and the command share.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

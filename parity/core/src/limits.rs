@@ -6,6 +6,8 @@ pub const FILE_BYTES: usize = 256 * MIB;
 pub const NESTING: usize = 256;
 /// What the aliases of a YAML file may expand to, in memory.
 pub const ALIASED_BYTES: usize = 64 * MIB;
+/// How many `include`s may lead from a fixtures file to another file.
+pub const INCLUDE_DEPTH: usize = 32;
 /// What `cases`, contracts, header sets, templates and regexes may add to a fixtures file, in memory.
 pub const EXPANDED_BYTES: usize = 1024 * MIB;
 /// How many `$ref`s of an OpenAPI description may follow each other for one value.

@@ -1,33 +1,50 @@
 //! Keeps credentials out of reports.
 
-use crate::bytes::{fingerprint, to_base64};
+use crate::bytes::fingerprint;
 use crate::fixture::Operation;
 use crate::json::{Json, pointer};
+use crate::observation::headers::joined;
+use crate::observation::{Decoded, Request};
 use crate::report::Mismatch;
-use crate::secret::Canary;
-use crate::text::fold;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use regex::{Captures, Regex};
+use crate::secret::{SHORTEST, Secret};
+use crate::text::{fold, shorten};
+use percent_encoding::percent_decode_str;
+use regex::Regex;
 use std::sync::LazyLock;
 
-/// A shorter value in `config` is masked only under a credential's name: it could be any word.
-const SHORTEST_SEARCHED: usize = 6;
 /// What an SDK sends when it has no key. Masking it would hide that bug.
 const NO_VALUE: [&str; 6] = ["", "None", "null", "undefined", "nil", "<nil>"];
 const STARS: &str = "***";
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+const PREVIEW_WIDTH: usize = 2048;
+/// Each secret costs a regex, so those that a run shows are searched for within these limits.
+const MOST_LEARNED: usize = 32;
+const LEARNED_BYTES: usize = 4096;
 
-static URL_PARAMETER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(^|[?&])([A-Za-z0-9_.-]+)=([^&#\t\n\r "']+)"#).expect("a fixed regex"));
+/// The ways in which text gives a value a name: group 1 is the name, and group 2 the value.
+static NAMED_VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+    [
+        // A query or a form.
+        r#"(?:^|[?&;, \n(])((?:[A-Za-z0-9_.\[\]-]|%5[BDbd])+)=([^&#\t\n\r "']+)"#,
+        // JSON, also cut short or inside a string, and objects as Python and Node print them.
+        r#"([A-Za-z0-9_.-]+)["']? ?[:=] ?"((?:[^"\\\n]|\\.)+)"#,
+        r#"([A-Za-z0-9_.-]+)["']? ?[:=] ?b?'((?:[^'\\\n]|\\.)+)"#,
+        r#"([A-Za-z0-9_.-]+)\\+" ?: ?\\+"([^"\\\n]+)"#,
+        // A header.
+        r"(?m)^[ \t<>]*((?i-u:authorization|cookie)|[A-Za-z]+-[A-Za-z-]+): ([^\r\n]+)",
+        // A part of a multipart body.
+        r#"; ?name="?([^";\r\n]+)[^\r\n]*(?:\r?\n[^\r\n]+)*\r?\n\r?\n((?s:.)*?)(?:\r?\n--|\z)"#,
+    ]
+    .map(|source| Regex::new(source).expect("a fixed regex"))
+});
 
-/// A member of an object, in a body that is shown as text because it is cut short or malformed.
-static JSON_MEMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"("([A-Za-z0-9_.-]+)" ?: ?")((?:[^"\\]|\\.)+)"#).expect("a fixed regex"));
+/// The user part of a URL: the password, or a user who has none and so is a token.
+static URL_USER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"://(?:([^/?#@: \n"]*):)?([^/?# \n"]+)@"#).expect("a fixed regex"));
 
+#[derive(Default)]
 pub struct Mask {
-    /// Each spelling of a credential in `config`, the longest first, with what replaces it.
-    spellings: Vec<(String, String)>,
-    canaries: Vec<Canary>,
+    /// The longest first, since one may hold another.
+    secrets: Vec<Secret>,
 }
 
 /// Whether a header, parameter, field or `config` key is named like a credential.
@@ -47,7 +64,8 @@ pub fn is_credential_name(name: &str) -> bool {
         "credentials",
     ];
     const PAGING: [&str; 4] = ["page", "next", "continuation", "cursor"];
-    let name = fold(name);
+    // A form writes a nested name as `user[password]`.
+    let name = fold(name.trim_end_matches("%5D").trim_end_matches("%5d").trim_end_matches([']', '[']));
     ENDINGS.iter().any(|ending| name.ends_with(ending))
         || (name.ends_with("token") && !PAGING.iter().any(|word| name.contains(word)))
 }
@@ -59,119 +77,180 @@ pub fn is_credential_key(key: &str) -> bool {
 
 impl Mask {
     pub fn of(config: &Json) -> Mask {
-        let mut spellings = Vec::new();
-        collect(config, &mut spellings);
-        spellings.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
-        Mask { spellings, canaries: Vec::new() }
+        let mut mask = Mask::default();
+        mask.add_config(config, None);
+        mask
     }
 
-    /// Also hides the operation's `secrets`, whatever their names and spellings.
     pub fn for_operation(operation: &Operation) -> Mask {
-        Mask { canaries: Canary::all(operation), ..Mask::of(&operation.config) }
+        Mask::for_operations(std::slice::from_ref(operation))
     }
 
-    fn hide_canaries(&self, text: &mut String) {
-        self.canaries.iter().for_each(|canary| canary.replace(text, &format!("{STARS}{}", canary.key)));
+    /// The credentials in their `config`, and their `secrets` whatever those are named.
+    pub fn for_operations(operations: &[Operation]) -> Mask {
+        let mut mask = Mask::default();
+        for operation in operations {
+            Secret::declared(operation).iter().for_each(|secret| mask.add(&secret.name, &secret.value));
+            mask.add_config(&operation.config, None);
+        }
+        mask
     }
 
+    /// Also the credentials that these requests carry, and those that the operation expects in a body.
+    pub fn for_run(operation: &Operation, requests: &[Request]) -> Mask {
+        let mut mask = Mask::for_operation(operation);
+        let wires = operation.exchanges.iter().filter_map(|exchange| exchange.wire.as_ref()?.body.keyed());
+        wires.for_each(|(_, expected)| mask.learn(&expected.to_json()));
+        for sent in requests.iter().map(Decoded::of) {
+            let body = sent.body().map(|body| body.value).unwrap_or_default();
+            mask.learn(&Json::from_iter([Json::Object(joined(&sent.request.headers)), sent.query(), body]));
+        }
+        mask
+    }
+
+    /// What this value has under a credential's name is from now on masked in any other place too.
+    pub fn learn(&mut self, value: &Json) {
+        visit(&mut value.clone(), false, &mut |text, is_credential| {
+            let secret = without_scheme(text);
+            if is_credential && secret.len() <= LEARNED_BYTES && self.secrets.len() < MOST_LEARNED {
+                self.add(&short_fingerprint(secret), secret);
+            }
+        });
+    }
+
+    /// `name` is the nearest key above that is named like a credential.
+    fn add_config(&mut self, value: &Json, name: Option<&str>) {
+        match (value, name) {
+            (Json::Object(entries), _) => entries.iter().for_each(|(key, item)| {
+                self.add_config(item, Some(key.as_str()).filter(|key| is_credential_key(key)).or(name))
+            }),
+            (Json::Array(items), _) => items.iter().for_each(|item| self.add_config(item, name)),
+            (Json::Number(number), Some(name)) => self.add(name, number.as_str()),
+            (Json::String(text), Some(name)) => {
+                self.add(name, without_scheme(text));
+                // A key in PEM is also printed line by line.
+                text.lines().filter(|line| line.len() < text.len()).for_each(|line| self.add(name, line));
+            }
+            _ => {}
+        }
+        if let Some(user) = value.as_str().and_then(|text| URL_USER.captures(text)) {
+            self.add("password", &percent_decode_str(&user[2]).decode_utf8_lossy());
+        }
+    }
+
+    fn add(&mut self, name: &str, value: &str) {
+        let is_new = !self.secrets.iter().any(|secret| secret.value == value);
+        if is_new && value.len() >= SHORTEST && !NO_VALUE.contains(&value) {
+            let place = self.secrets.partition_point(|secret| secret.value.len() >= value.len());
+            self.secrets.insert(place, Secret::new(name, value));
+        }
+    }
+
+    /// Masks it, and only then cuts its preview.
     pub fn mismatch(&self, mismatch: &mut Mismatch) {
         self.value_at(&mismatch.path, &mut mismatch.expected);
         self.value_at(&mismatch.path, &mut mismatch.actual);
         for text in [&mut mismatch.message, &mut mismatch.path].into_iter().chain(&mut mismatch.detail) {
             self.text(text);
         }
+        if std::mem::take(&mut mismatch.is_preview) {
+            let text = mismatch.actual.as_str().map_or_else(|| mismatch.actual.to_string(), str::to_owned);
+            if let std::borrow::Cow::Owned(start) = shorten(&text, PREVIEW_WIDTH) {
+                mismatch.actual = start.into();
+            }
+        }
     }
 
     /// Masks a value that stands at `path` in an observation.
     pub fn value_at(&self, path: &str, value: &mut Json) {
-        let name = pointer::steps(path).into_iter().rfind(|step| step.parse::<usize>().is_err());
-        self.value(value, name.is_some_and(|name| is_credential_name(&name)));
+        let is_credential = pointer::steps(path).iter().any(|step| is_credential_name(step));
+        visit(value, is_credential, &mut |text, is_credential| {
+            self.text(text);
+            if is_credential {
+                *text = self.hidden(text);
+            }
+        });
     }
 
     pub fn text(&self, text: &mut String) {
-        for (spelling, label) in &self.spellings {
-            if text.contains(spelling) {
-                *text = text.replace(spelling, label);
-            }
-        }
-        self.hide_canaries(text);
-        if text.contains('=') {
-            let parameter = |found: &Captures| match is_credential_name(&found[2]) {
-                true => format!("{}{}={}", &found[1], &found[2], self.hidden(&found[3])),
-                false => found[0].to_owned(),
-            };
-            *text = URL_PARAMETER.replace_all(text, parameter).into_owned();
-        }
-        if text.contains('"') {
-            let member = |found: &Captures| match is_credential_name(&found[2]) {
-                true => format!("{}{}", &found[1], self.hidden(&found[3])),
-                false => found[0].to_owned(),
-            };
-            *text = JSON_MEMBER.replace_all(text, member).into_owned();
+        self.secrets.iter().for_each(|secret| secret.replace(text, &format!("{STARS}{}", secret.name)));
+        if text.contains([':', '=']) {
+            NAMED_VALUES.iter().for_each(|named| self.hide_values(text, named, is_credential_name));
+            self.hide_values(text, &URL_USER, |_| true);
         }
     }
 
-    fn value(&self, value: &mut Json, is_credential: bool) {
-        match value {
-            Json::String(text) => {
-                self.text(text);
-                if is_credential {
-                    *text = self.hidden(text);
-                }
+    fn hide_values(&self, text: &mut String, named: &Regex, is_credential: fn(&str) -> bool) {
+        let (mut masked, mut copied, mut from) = (String::new(), 0, 0);
+        while let Some(found) = named.captures_at(text, from)
+            && let Some(value) = found.get(2)
+        {
+            if is_credential(found.get(1).map_or("", |name| name.as_str())) {
+                masked.extend([&text[copied..value.start()], &self.hidden(value.as_str())]);
+                copied = value.end();
             }
-            Json::Array(items) => items.iter_mut().for_each(|item| self.value(item, is_credential)),
-            Json::Object(entries) => {
-                if !self.canaries.is_empty() {
-                    let hide = |(mut key, item)| {
-                        self.hide_canaries(&mut key);
-                        (key, item)
-                    };
-                    *entries = std::mem::take(entries).into_iter().map(hide).collect();
-                }
-                for (key, item) in entries {
-                    let is_label =
-                        matches!(key.as_str(), "$$type" | "$$regex" | "$$capture" | "$$ref" | "reason");
-                    self.value(item, (is_credential && !is_label) || is_credential_name(key));
-                }
-            }
-            _ => {}
+            // Another value may hold a credential, as `url=…?token=…` does. A long one is passed over.
+            from = if value.len() < LEARNED_BYTES { copied.max(value.start()) } else { value.end() };
+        }
+        if copied > 0 {
+            *text = masked + &text[copied..];
         }
     }
 
     /// Stars, after any scheme such as `Bearer`. A short fingerprint tells two values apart.
     fn hidden(&self, text: &str) -> String {
-        let is_scheme =
-            |word: &str| ["bearer", "basic", "token", "digest", "apikey"].contains(&fold(word).as_str());
-        let secret =
-            text.split_once(' ').filter(|(word, _)| is_scheme(word)).map_or(text, |(_, secret)| secret);
-        if NO_VALUE.contains(&secret) || self.spellings.iter().any(|(_, label)| label == secret) {
+        let secret = without_scheme(text);
+        let is_label = |label: &str| {
+            let encodings = ["(base64)", "(percent-encoded)", "(escaped)"];
+            let name = encodings.iter().find_map(|how| label.strip_suffix(how)).unwrap_or(label);
+            (name.len() == 3 && u16::from_str_radix(name, 16).is_ok())
+                || self.secrets.iter().any(|secret| secret.name == name)
+        };
+        if NO_VALUE.contains(&secret) || secret.strip_prefix(STARS).is_some_and(is_label) {
             return text.to_owned();
         }
-        format!("{}{STARS}{:03x}", &text[..text.len() - secret.len()], fingerprint(secret.as_bytes()) % 0xffd)
+        format!("{}{STARS}{}", &text[..text.len() - secret.len()], short_fingerprint(secret))
     }
 }
 
-fn collect(config: &Json, spellings: &mut Vec<(String, String)>) {
-    for (key, value) in config.as_object().into_iter().flatten() {
-        let named = is_credential_key(key);
-        match value {
-            Json::String(secret) if named && secret.len() >= SHORTEST_SEARCHED => {
-                let unpadded = |text: &str| to_base64(text.as_bytes()).trim_end_matches('=').to_owned();
-                let others = [
-                    (utf8_percent_encode(secret, ESCAPED).to_string(), "percent-encoded"),
-                    (unpadded(secret), "base64"),
-                    (unpadded(&format!("{secret}:")), "base64"),
-                ];
-                spellings.push((secret.clone(), format!("{STARS}{key}")));
-                spellings.extend(
-                    others
-                        .into_iter()
-                        .filter(|(text, _)| text != secret)
-                        .map(|(text, how)| (text, format!("{STARS}{key}({how})"))),
-                );
+fn without_scheme(text: &str) -> &str {
+    let is_scheme =
+        |word: &str| ["bearer", "basic", "token", "digest", "apikey"].contains(&fold(word).as_str());
+    text.split_once(' ').filter(|(word, _)| is_scheme(word)).map_or(text, |(_, secret)| secret)
+}
+
+fn short_fingerprint(secret: &str) -> String {
+    format!("{:03x}", fingerprint(secret.as_bytes()) % 0xffd)
+}
+
+/// Lets `edit` change each string, key and long number, and tells it which stand under a credential's name.
+fn visit(value: &mut Json, is_credential: bool, edit: &mut impl FnMut(&mut String, bool)) {
+    match value {
+        Json::String(text) => edit(text, is_credential),
+        Json::Number(number) if number.as_str().len() >= SHORTEST => {
+            let mut text = number.as_str().to_owned();
+            edit(&mut text, is_credential);
+            if text != number.as_str() {
+                *value = text.into();
             }
-            Json::Array(items) => items.iter().for_each(|item| collect(item, spellings)),
-            _ => collect(value, spellings),
         }
+        Json::Array(items) => items.iter_mut().for_each(|item| visit(item, is_credential, edit)),
+        Json::Object(entries) => {
+            // A multipart field has its name beside its content.
+            let is_field = entries.get("name").and_then(Json::as_str).is_some_and(is_credential_name);
+            for (mut key, mut item) in std::mem::take(entries) {
+                let is_label =
+                    matches!(key.as_str(), "$$type" | "$$regex" | "$$capture" | "$$ref" | "reason");
+                let is_content = is_field && matches!(key.as_str(), "text" | "json" | "base64" | "value");
+                visit(
+                    &mut item,
+                    (is_credential && !is_label) || is_content || is_credential_name(&key),
+                    edit,
+                );
+                edit(&mut key, false);
+                entries.insert(key, item);
+            }
+        }
+        _ => {}
     }
 }

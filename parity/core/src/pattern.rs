@@ -2,7 +2,7 @@
 
 use crate::json::{Json, Map, Number};
 use crate::text::glob;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug)]
 pub enum Pattern {
@@ -40,9 +40,23 @@ pub struct ByHalf {
 
 pub const TYPES: [&str; 7] = ["string", "number", "integer", "boolean", "null", "array", "object"];
 
-/// The entry for a half in a table of half names: its own, or else the first `*` pattern that fits.
+/// The entry for a half in a table of half names: of those that fit it, the one that is narrower than all
+/// the others. So the order of the keys never decides, and between `py*` and `*-async` there is none.
 pub fn entry_for<'a, V>(table: &'a Map<V>, half: &str) -> Option<&'a V> {
-    table.get(half).or_else(|| table.iter().find(|(name, _)| glob(name, half)).map(|(_, entry)| entry))
+    let fitting = || table.iter().filter(|(name, _)| glob(name, half));
+    let narrowest = || fitting().find(|(name, _)| fitting().all(|(other, _)| glob(other, name)));
+    table.get(half).or_else(|| narrowest().map(|(_, entry)| entry))
+}
+
+/// Why [`entry_for`] gives nothing, if that is because several entries fit.
+pub fn ambiguity<V>(table: &Map<V>, half: &str) -> Option<String> {
+    let fitting: Vec<&str> = table.keys().map(String::as_str).filter(|name| glob(name, half)).collect();
+    (fitting.len() > 1 && entry_for(table, half).is_none()).then(|| {
+        format!(
+            "`{}` all fit this half, and none is the narrowest: add an entry `{half}`",
+            fitting.join("`, `")
+        )
+    })
 }
 
 impl Pattern {
@@ -90,6 +104,29 @@ impl Pattern {
             Pattern::ByHalf(choice) => choice.halves.values().for_each(|own| own.walk(visit)),
             Pattern::Optional(inner) | Pattern::Each(inner) | Pattern::Encoded(inner) => inner.walk(visit),
             _ => {}
+        }
+    }
+
+    /// Only what it takes to find this pattern's captures in a value. All else becomes `$$any`.
+    pub fn only_captures(&self, half: &str) -> Pattern {
+        let captures = |pattern: &Pattern| {
+            let mut found = false;
+            pattern.walk(&mut |inner| found |= matches!(inner, Pattern::Capture(_)));
+            found
+        };
+        let inner = |pattern: &Pattern| Box::new(pattern.only_captures(half));
+        match self.for_half(half) {
+            own if !captures(own) => Pattern::Any,
+            Pattern::Array(items) => Pattern::Array(items.iter().map(|item| *inner(item)).collect()),
+            Pattern::Object(fields) | Pattern::Partial(fields) => {
+                let kept = fields.iter().filter(|(_, field)| captures(field));
+                Pattern::Partial(kept.map(|(key, field)| (key.clone(), *inner(field))).collect())
+            }
+            Pattern::Optional(own) => Pattern::Optional(inner(own)),
+            Pattern::Each(own) => Pattern::Each(inner(own)),
+            Pattern::Encoded(own) => Pattern::Encoded(inner(own)),
+            // In `$$unordered`, the values around a capture say which element is meant.
+            own => own.clone(),
         }
     }
 
@@ -148,14 +185,5 @@ impl Pattern {
 impl Serialize for Pattern {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.to_json().serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Pattern {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Pattern, D::Error> {
-        let scope = crate::fixture::Scope { version: 2, config: None };
-        scope
-            .pattern(&Json::deserialize(deserializer)?)
-            .map_err(|problem| serde::de::Error::custom(problem.message))
     }
 }

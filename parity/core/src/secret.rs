@@ -1,62 +1,107 @@
-//! A secret of `config`, in every spelling in which it can leak.
+//! A secret, in every spelling in which it can leak.
 
-use crate::bytes::to_base64;
+use crate::bytes::{latin1, to_base64};
 use crate::fixture::Operation;
 use regex::Regex;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-pub struct Canary {
-    /// Its key in `config`.
-    pub key: String,
-    /// The first group is the value itself or percent-encoded; the second, base64.
-    spellings: Regex,
+/// Shorter text is not searched for: it could be any word.
+pub const SHORTEST: usize = 6;
+/// Enough to be sure of a secret, and little enough for one regex.
+const PIECE_BYTES: usize = 512;
+const MOST_REMEMBERED: usize = 256;
+
+pub struct Secret {
+    /// What a report calls it, such as its key in `config`.
+    pub name: String,
+    pub value: String,
+    /// For each piece, from the last: group 1 is the text itself or escaped, and group 2 its base64.
+    pieces: Vec<Arc<Regex>>,
 }
 
-impl Canary {
-    pub fn all(operation: &Operation) -> Vec<Canary> {
-        let canary = |key: &String| Some(Canary::new(key, operation.config.get(key)?.as_str()?));
-        operation.setting.secrets.iter().filter_map(canary).collect()
+impl Secret {
+    /// Those that the operation lists under `secrets`.
+    pub fn declared(operation: &Operation) -> Vec<Secret> {
+        let secret = |key: &String| Some(Secret::new(key, operation.config.get(key)?.as_str()?));
+        operation.setting.secrets.iter().filter_map(secret).collect()
     }
 
-    fn new(key: &str, secret: &str) -> Canary {
-        /// Enough to be sure of it, and few enough for the regex to stay within its limits.
-        const SEARCHED: usize = 512;
-        // The end, since tokens of one issuer tend to start alike.
-        let secret = &secret[secret.ceil_char_boundary(secret.len().saturating_sub(SEARCHED))..];
-        let encoded = (0..3).map(|shift| base64_core(secret, shift).chars().map(base64_letter).collect());
-        let plain: String = secret.chars().map(escapable).collect();
-        let source = format!("({plain})|({})", encoded.collect::<Vec<String>>().join("|"));
-        Canary {
-            key: key.to_owned(),
-            spellings: Regex::new(&source).expect("escaped text of a bounded length"),
+    pub fn new(name: &str, whole: &str) -> Secret {
+        let (mut pieces, mut value) = (Vec::new(), whole);
+        while value.len() > PIECE_BYTES + SHORTEST {
+            let (start, end) = value.split_at(value.ceil_char_boundary(value.len() - PIECE_BYTES));
+            pieces.push(spellings(end));
+            value = start;
         }
+        pieces.push(spellings(value));
+        Secret { name: name.to_owned(), value: whole.to_owned(), pieces }
     }
 
-    /// How it is spelt in this text, if it is there.
+    /// How it is spelt in this text, if its end is there. Tokens of one issuer tend to start alike.
     pub fn spelling_in(&self, text: &str) -> Option<&'static str> {
-        Some(match self.spellings.captures(text)?.get(1) {
+        Some(match self.pieces[0].captures(text)?.get(1) {
             Some(found) if found.as_str().contains('%') => "percent-encoded",
             Some(_) => "in plain text",
             None => "in base64",
         })
     }
 
+    /// Puts `label` in its place, with a note on its encoding if it has one.
     pub fn replace(&self, text: &mut String, label: &str) {
-        if self.spellings.is_match(text) {
-            *text = self.spellings.replace_all(text, regex::NoExpand(label)).into_owned();
+        for piece in &self.pieces {
+            let labelled = |found: &regex::Captures| match found.get(1).map(|plain| plain.as_str()) {
+                Some(plain) if plain == self.value || self.pieces.len() > 1 => label.to_owned(),
+                Some(plain) if plain.contains('%') => format!("{label}(percent-encoded)"),
+                Some(_) => format!("{label}(escaped)"),
+                None => format!("{label}(base64)"),
+            };
+            if let std::borrow::Cow::Owned(replaced) = piece.replace_all(text, labelled) {
+                *text = replaced;
+            }
         }
     }
 }
 
-/// A character as it is, after a backslash, or percent-encoded once or twice.
+/// Compiling is slow, and every row of a run has much the same secrets.
+fn spellings(secret: &str) -> Arc<Regex> {
+    static COMPILED: Mutex<BTreeMap<String, Arc<Regex>>> = Mutex::new(BTreeMap::new());
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if compiled.len() > MOST_REMEMBERED {
+        compiled.clear();
+    }
+    let compile = || {
+        let plain: String = secret.chars().map(escapable).collect();
+        let encoded =
+            [0, 1, 2].map(|shift| String::from_iter(base64_core(secret, shift).chars().map(base64_letter)));
+        // The last letters of base64 hold the last bits of the secret.
+        let source = format!("({plain})|((?:{})[A-Za-z0-9]{{0,2}}=*)", encoded.join("|"));
+        Arc::new(Regex::new(&source).expect("escaped text of a bounded length"))
+    };
+    compiled.entry(secret.to_owned()).or_insert_with(compile).clone()
+}
+
+/// A character as it is, or as a URL, JSON, a JSON Pointer, HTML or Python's `repr` writes it, once or twice.
 fn escapable(character: char) -> String {
     let text = character.to_string();
-    let escaped: String = text.bytes().map(|byte| format!("%(?:25)?(?i-u:{byte:02x})")).collect();
-    let other = match character {
-        ' ' => r"|\+".to_owned(),
-        '/' | '"' | '\'' | '\\' => format!(r"|\\{}", regex::escape(&text)),
-        _ => String::new(),
-    };
-    format!("(?:{escaped}{other}|{})", regex::escape(&text))
+    let bytes =
+        |prefix: &str| String::from_iter(text.bytes().map(|byte| format!("{prefix}(?i-u:{byte:02x})")));
+    let mut forms = vec![bytes("%(?:25)?")];
+    if !character.is_ascii_alphanumeric() {
+        forms.push(text.encode_utf16().map(|unit| format!(r"\\+u(?i-u:{unit:04x})")).collect());
+        forms.push(bytes(r"\\+x"));
+        forms.push(format!("&#(?:0*{0}|x0*(?i-u:{0:x}));", u32::from(character)));
+    }
+    forms.extend(match character {
+        ' ' => Some(r"\+|%2[Bb]".to_owned()),
+        '/' => Some(r"\\+/|~1".to_owned()),
+        '~' => Some("~0".to_owned()),
+        '"' | '\'' | '\\' | '&' | '<' | '>' => Some(format!(r"\\+{}|&[a-z]{{2,4}};", regex::escape(&text))),
+        '\n' | '\r' | '\t' => Some(format!(r"\\*\{}", character.escape_default())),
+        // A header is read one character a byte.
+        _ => (!character.is_ascii()).then(|| regex::escape(&latin1(text.as_bytes()))),
+    });
+    format!("(?:{}|{})", forms.join("|"), regex::escape(&text))
 }
 
 /// The letters that the secret alone decides, when `shift` bytes precede it in its group of three.

@@ -3,6 +3,7 @@
 use crate::json::outline::{Child, Index};
 use crate::limits::{FILE_BYTES, mebibytes};
 use crate::text::printable;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 use std::fmt;
 use std::io::Read;
 use std::path::Path;
@@ -13,15 +14,19 @@ pub struct Source {
     /// The path as the user gave it.
     pub name: String,
     pub text: String,
-    pub encoding: Encoding,
+    /// The encoding that its byte order mark names; none for UTF-8 with no mark.
+    mark: Option<&'static Encoding>,
     line_starts: OnceLock<Vec<usize>>,
     outline: Index,
+    origin: Option<Box<Origin>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8 { mark: bool },
-    Utf16 { big_endian: bool, mark: bool },
+/// The text that another was translated from.
+#[derive(Debug)]
+struct Origin {
+    source: Source,
+    /// Offsets in the translation, in order, each with its offset in the origin.
+    places: Vec<(usize, usize)>,
 }
 
 /// A line and a column, both from 1. Columns count characters.
@@ -44,13 +49,13 @@ pub struct LoadError {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
-        let encoding = Encoding::Utf8 { mark: false };
         Source {
             name: name.into(),
             text: text.into(),
-            encoding,
+            mark: None,
             line_starts: OnceLock::new(),
             outline: Index::default(),
+            origin: None,
         }
     }
 
@@ -71,35 +76,62 @@ impl Source {
         Source::decode(&name, bytes)
     }
 
-    /// Reads UTF-8 and UTF-16, with or without a byte order mark.
-    pub fn decode(name: &str, mut bytes: Vec<u8>) -> Result<Source, LoadError> {
-        let (encoding, mark_length) = match bytes[..] {
-            [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-                return Err(LoadError::new(name, "is UTF-32").with_help("save the file as UTF-8"));
-            }
-            [0xEF, 0xBB, 0xBF, ..] => (Encoding::Utf8 { mark: true }, 3),
-            [0xFF, 0xFE, ..] => (Encoding::Utf16 { big_endian: false, mark: true }, 2),
-            [0xFE, 0xFF, ..] => (Encoding::Utf16 { big_endian: true, mark: true }, 2),
-            [1..=127, 0, ..] => (Encoding::Utf16 { big_endian: false, mark: false }, 0),
-            [0, 1..=127, ..] => (Encoding::Utf16 { big_endian: true, mark: false }, 0),
-            _ => (Encoding::Utf8 { mark: false }, 0),
+    /// Reads UTF-8, and UTF-16 that has a byte order mark.
+    pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Source, LoadError> {
+        let (text, _, is_malformed) = UTF_8.decode(&bytes);
+        let source =
+            Source { mark: Encoding::for_bom(&bytes).map(|(own, _)| own), ..Source::new(name, text) };
+        // No format of ours allows a NUL.
+        let Some(at) = source.text.find(if is_malformed { '\u{fffd}' } else { '\0' }) else {
+            return Ok(source);
         };
-        bytes.drain(..mark_length);
-        let decoded = match encoding {
-            Encoding::Utf16 { big_endian, .. } => decode_utf16(&bytes, big_endian),
-            Encoding::Utf8 { .. } => String::from_utf8(bytes).map_err(|error| {
-                String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into_owned()
-            }),
-        };
-        match decoded {
-            Ok(text) => Ok(Source { encoding, ..Source::new(name, text) }),
-            Err(readable) => {
-                let end = readable.len();
-                let error =
-                    Source::new(name, readable).error_at(end, "the bytes here are neither UTF-8 nor UTF-16");
-                Err(error.with_help("save the file as UTF-8"))
-            }
+        let error =
+            source.error_at(at, "the bytes here are neither UTF-8, nor UTF-16 with a byte order mark");
+        Err(error.with_help("save the file as UTF-8"))
+    }
+
+    /// Text in the encoding that this file has.
+    pub fn encoder(&self) -> fn(&str) -> Vec<u8> {
+        fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+            "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(unit).collect()
         }
+        match self.mark {
+            None => |text| text.into(),
+            Some(mark) if mark == UTF_8 => |text| format!("\u{feff}{text}").into(),
+            Some(mark) if mark == UTF_16BE => |text| utf16(text, u16::to_be_bytes),
+            Some(_) => |text| utf16(text, u16::to_le_bytes),
+        }
+    }
+
+    /// Other text for the same file, in the same encoding.
+    pub fn with_text(&self, text: &str) -> Source {
+        Source { mark: self.written().mark, ..Source::new(&self.name, text) }
+    }
+
+    /// A translation of this text. Its lines and errors are those of this one.
+    pub(crate) fn translated(self, text: String, places: Vec<(usize, usize)>) -> Source {
+        let translation = Source::new(&self.name, text);
+        Source { origin: Some(Box::new(Origin { source: self, places })), ..translation }
+    }
+
+    pub(crate) fn is_translated(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    /// The file as its author wrote it.
+    pub fn written(&self) -> &Source {
+        self.origin.as_ref().map_or(self, |origin| &origin.source)
+    }
+
+    /// The file's content, in its encoding.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.written().encoder()(&self.written().text)
+    }
+
+    /// The offset in what its author wrote.
+    fn written_offset(&self, offset: usize) -> usize {
+        let Some(Origin { places, .. }) = self.origin.as_deref() else { return offset };
+        places[places.partition_point(|(own, _)| *own <= offset) - 1].1
     }
 
     /// Follows `steps` from the JSON value at `offset`, as `outline::descend` does.
@@ -107,14 +139,14 @@ impl Source {
         self.outline.descend(&self.text, offset, steps)
     }
 
-    pub fn position(&self, offset: usize) -> Position {
+    fn position(&self, offset: usize) -> Position {
         let (line, start) = self.line_of(offset);
         Position { line, column: self.text[start..offset].chars().count() + 1 }
     }
 
     /// The line alone, which unlike a column costs nothing in a file that is one long line.
     pub fn line(&self, offset: usize) -> usize {
-        self.line_of(offset).0
+        self.written().line_of(self.written_offset(offset)).0
     }
 
     /// The offset of a line, counted from 1.
@@ -139,6 +171,9 @@ impl Source {
 
     pub fn error_at(&self, offset: usize, message: impl Into<String>) -> LoadError {
         const CONTEXT: usize = 60;
+        if self.is_translated() {
+            return self.written().error_at(self.written_offset(offset), message);
+        }
         let offset = self.text.floor_char_boundary(offset);
         let before = &self.text[self.line_of(offset).1..offset];
         let from = before.char_indices().rev().nth(CONTEXT).map_or(0, |(at, _)| at);
@@ -151,18 +186,6 @@ impl Source {
             ..LoadError::new(&self.name, message)
         }
     }
-}
-
-/// The text, or as much of it as was readable.
-fn decode_utf16(bytes: &[u8], big_endian: bool) -> Result<String, String> {
-    let (pairs, stray) = bytes.as_chunks::<2>();
-    let unit = if big_endian { u16::from_be_bytes } else { u16::from_le_bytes };
-    let mut text = String::with_capacity(pairs.len());
-    for decoded in char::decode_utf16(pairs.iter().copied().map(unit)) {
-        let Ok(character) = decoded else { return Err(text) };
-        text.push(character);
-    }
-    if stray.is_empty() { Ok(text) } else { Err(text) }
 }
 
 impl LoadError {

@@ -29,6 +29,14 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// The few candidates that are most like `word`, however little that is.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut all: Vec<(f64, &str)> =
+        candidates.into_iter().map(|own| (strsim::jaro_winkler(&fold(word), &fold(own)), own)).collect();
+    all.sort_by(|one, other| other.0.total_cmp(&one.0));
+    all.into_iter().take(3).map(|(_, own)| own).collect()
+}
+
 /// "did you mean …?", or else the first few candidates.
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let candidates: Vec<&str> = candidates.into_iter().collect();
@@ -43,6 +51,20 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// A name without letter case or separators, so that `primaryKey` and `primary_key` fold alike.
 pub fn fold(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '_' | '-')).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether two names of a method or a parameter are one, apart from letter case and punctuation.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = char> {
+        name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase)
+    }
+    letters(one).eq(letters(other))
+}
+
+/// The candidates that a name stands for: the one that is spelled so, or else all that are the same name.
+pub fn named<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let alike: Vec<&str> = candidates.into_iter().filter(|own| is_same_name(own, name)).collect();
+    alike.iter().find(|own| **own == name).map(|own| vec![*own]).unwrap_or(alike)
 }
 
 /// `indexUID` becomes `index_uid`, and `HTTPStatus` becomes `http_status`.
@@ -94,6 +116,14 @@ pub fn shorten(text: &str, width: usize) -> Cow<'_, str> {
     }
 }
 
+/// As [`shorten`], for text that is not masked yet: half a credential could not be found any more.
+pub fn shorten_between_words(text: &str, width: usize) -> Cow<'_, str> {
+    let Some((end, _)) = text.char_indices().nth(width) else { return Cow::Borrowed(text) };
+    let start = &text[..end];
+    let kept = start.rfind(['"', '\'']).or_else(|| start.rfind(' ')).map_or(0, |at| at + 1);
+    Cow::Owned(format!("{}…", &start[..kept]))
+}
+
 /// "1 request", "2 requests".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -104,6 +134,9 @@ pub fn shell_word(word: &str) -> Cow<'_, str> {
     let plain = |c: char| c.is_ascii_alphanumeric() || "_-./:=@%+,".contains(c);
     if !word.is_empty() && word.chars().all(plain) {
         Cow::Borrowed(word)
+    } else if printable(word) != word {
+        let bytes = word.as_bytes().escape_ascii().to_string();
+        Cow::Owned(format!("$'{}'", bytes.replace('#', r"\x23")))
     } else {
         Cow::Owned(format!("'{}'", word.replace('\'', r"'\''")))
     }

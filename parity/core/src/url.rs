@@ -64,9 +64,17 @@ pub fn segments(path: &str) -> Vec<Json> {
     if path.is_empty() {
         return Vec::new();
     }
-    path.split('/')
-        .map(|segment| Json::from_bytes(&percent_decode(segment.as_bytes()).collect::<Vec<u8>>()))
-        .collect()
+    path.split('/').map(|segment| Json::from_bytes(&unescaped(segment.as_bytes()))).collect()
+}
+
+/// Many servers refuse a `%` that starts no escape, so the result says so, and differs from that of `%25`.
+fn unescaped(piece: &[u8]) -> Cow<'_, [u8]> {
+    let is_escape = |rest: &[u8]| rest.get(..2).is_some_and(|hex| hex.iter().all(u8::is_ascii_hexdigit));
+    let mut text: Cow<[u8]> = percent_decode(piece).into();
+    if !piece.split(|byte| *byte == b'%').skip(1).all(is_escape) {
+        text.to_mut().extend(b" (with a % that is not escaped)");
+    }
+    text
 }
 
 /// A name and a value, each copied only if decoding has changed it.
@@ -91,10 +99,10 @@ pub(crate) fn decoded_pairs(encoded: &[u8]) -> Vec<Pair<'_>> {
 
 fn decoded(piece: &[u8]) -> Cow<'_, [u8]> {
     if !piece.contains(&b'+') {
-        return percent_decode(piece).into();
+        return unescaped(piece);
     }
     let spaced: Vec<u8> = piece.iter().map(|byte| if *byte == b'+' { b' ' } else { *byte }).collect();
-    percent_decode(&spaced).collect()
+    unescaped(&spaced).into_owned().into()
 }
 
 fn as_name(bytes: Cow<'_, [u8]>) -> Cow<'_, str> {

@@ -1,4 +1,4 @@
-//! `parity coverage`: every wire, canned reply and observed request, held to a description.
+//! `parity coverage`: every wire, scripted reply and observed request, held to a description.
 
 use crate::description::Description;
 use crate::drift::{Check, Drift};
@@ -7,11 +7,14 @@ use crate::schema::Validators;
 use crate::sent::Sent;
 use crate::uncovered::{Count, Usage};
 use indexmap::{IndexMap, IndexSet};
-use sdk_parity_audit::finding::{Finding, Findings};
-use sdk_parity_audit::request::reply_place;
-use sdk_parity_audit::rules::{COVERAGE, HALF_FAILED, NOT_ENFORCED, Rule};
+use sdk_parity_core::fixture::expected::reply_place;
 use sdk_parity_core::fixture::{Exchange, Fixtures, Operation};
 use sdk_parity_core::observation::{Observation, Outcome};
+use sdk_parity_core::report::finding::Finding;
+use sdk_parity_core::report::listing::{Listed, Listing};
+use sdk_parity_core::report::rule_findings::Findings;
+use sdk_parity_core::report::rules::{COVERAGE, HALF_FAILED, NOT_ENFORCED, Rule};
+use sdk_parity_core::text::count;
 use serde::Serialize;
 
 pub struct Options {
@@ -48,7 +51,7 @@ pub struct Summary {
     pub fields: Count,
 }
 
-struct Survey<'a> {
+struct Checker<'a> {
     description: &'a Description,
     fixtures: &'a Fixtures,
     router: Router<'a>,
@@ -65,7 +68,7 @@ pub fn coverage(
     observed: &[Observed],
     options: &Options,
 ) -> Coverage {
-    let mut survey = Survey {
+    let mut checker = Checker {
         description,
         fixtures,
         router: Router::new(description, Some(fixtures)),
@@ -76,23 +79,23 @@ pub fn coverage(
     for index in selected.iter().filter(|index| fixtures.operations[**index].contract.is_none()) {
         let halves: IndexSet<&str> = fixtures.operations[*index].named_halves().into_iter().collect();
         let halves = if halves.is_empty() { IndexSet::from([""]) } else { halves };
-        halves.into_iter().for_each(|half| survey.written(*index, half));
+        halves.into_iter().for_each(|half| checker.written(*index, half));
     }
-    observed.iter().for_each(|each| survey.observed(each));
+    observed.iter().for_each(|each| checker.observed(each));
     for (path, item) in description.path_items() {
         let elsewhere =
             item.get("$ref").map(|reference| format!("the path `{path}`, which is in {reference}"));
-        survey.validators.unenforced.extend(elsewhere);
+        checker.validators.unenforced.extend(elsewhere);
     }
-    let tally = survey.usage.tally(description, &survey.router);
-    let unenforced = survey.validators.unenforced.iter();
+    let tally = checker.usage.tally(description, &checker.router);
+    let unenforced = checker.validators.unenforced.iter();
     let unenforced = unenforced
         .map(|what| Finding::about(&description.name, NOT_ENFORCED, format!("not enforced: {what}")));
-    let found = survey.found.into_values().chain(unenforced).chain(tally.findings).collect();
+    let found = checker.found.into_values().chain(unenforced).chain(tally.findings).collect();
     let checked = if options.has_all_halves { COVERAGE } else { &[] };
-    let mut findings = Findings::settle(fixtures, selected, checked, options.strict, found);
+    let mut findings = Findings::new(fixtures, selected, checked, options.strict, found);
     let Count { described, covered } = tally.operations;
-    let percent = sdk_parity_audit::percentage(covered, described);
+    let percent = sdk_parity_core::report::percentage(covered, described);
     findings.ok &= options.min.is_none_or(|min| covered as f64 * 100.0 >= min * described as f64);
     let summary = Summary {
         described,
@@ -105,13 +108,30 @@ pub fn coverage(
     Coverage { findings, summary }
 }
 
-impl<'a> Survey<'a> {
+impl Listed for Coverage {
+    fn listing(&self) -> Listing {
+        let Summary { described, covered, percent, min, parameters, fields } = self.summary;
+        let share = |Count { covered, described }, noun| format!("{covered} of {}", count(described, noun));
+        let listing = self.findings.listing();
+        let summary = format!(
+            "{} covered ({percent}%{}); in those, {} and {}\n{}",
+            share(Count { covered, described }, "operation"),
+            min.map(|min| format!("; `--min` is {min}%")).unwrap_or_default(),
+            share(parameters, "parameter"),
+            share(fields, "body field"),
+            listing.summary
+        );
+        Listing { summary, ..listing }
+    }
+}
+
+impl<'a> Checker<'a> {
     fn written(&mut self, index: usize, half: &str) {
         let operation = &self.fixtures.operations[index];
         for (number, exchange) in operation.exchanges.iter().filter(|each| !each.is_refused()).enumerate() {
             let Some(wire) = &exchange.wire else { continue };
             let sent = Sent::of_wire(wire, half);
-            let is_canned = self.is_canned(operation, exchange);
+            let has_written_reply = self.has_written_reply(operation, exchange);
             let mut check = Check {
                 description: self.description,
                 validators: &mut self.validators,
@@ -122,7 +142,7 @@ impl<'a> Survey<'a> {
             let route = check.request(&self.router, &sent);
             let in_request = std::mem::take(&mut check.found);
             if let Some(route) = &route {
-                if is_canned {
+                if has_written_reply {
                     check.reply(&self.router.endpoints[route.endpoint], &exchange.reply);
                 }
                 self.usage.note(self.description, &self.router, route, &sent);
@@ -143,10 +163,10 @@ impl<'a> Survey<'a> {
     }
 
     /// The `{}` of a `response` that was left out says nothing about the API.
-    fn is_canned(&self, operation: &Operation, exchange: &Exchange) -> bool {
+    fn has_written_reply(&self, operation: &Operation, exchange: &Exchange) -> bool {
         let offset = self.fixtures.offset_in(operation, &reply_place(exchange));
         !exchange.place.ends_with("/expect")
-            || self.fixtures.source.text[offset..].starts_with("\"response\"")
+            || operation.file.source.text[offset..].starts_with("\"response\"")
     }
 
     fn observed(&mut self, Observed { index, half, observation }: &Observed) {
@@ -154,7 +174,7 @@ impl<'a> Survey<'a> {
         let failure = match &observation.outcome {
             Outcome::Crash(crash) => Some(crash.message.clone()),
             Outcome::Timeout { .. } | Outcome::Stopped => Some("the handler did not finish".to_owned()),
-            Outcome::MissingHandler => Some(format!("there is no handler `{}`", operation.handler)),
+
             _ => observation.traffic.escaped.first().cloned(),
         };
         if let Some(why) = failure {

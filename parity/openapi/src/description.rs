@@ -1,15 +1,10 @@
 //! An OpenAPI description, and the endpoints in it.
 
-use crate::{reach, yaml};
 use indexmap::IndexSet;
 use percent_encoding::percent_decode_str;
-use sdk_parity_core::fixture::reader;
-use sdk_parity_core::json::{Json, Object};
+use sdk_parity_core::json::Json;
 use sdk_parity_core::limits::REFERENCE_HOPS;
-use sdk_parity_core::source::{LoadError, Source};
-use sdk_parity_core::text::closest;
 use sdk_parity_core::url::split_target;
-use std::path::Path;
 
 const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
 /// How many values of a server's variables are tried.
@@ -61,47 +56,6 @@ pub(crate) fn is_set(object: &Json, key: &str) -> bool {
 }
 
 impl Description {
-    pub fn read(path: &Path) -> Result<Description, LoadError> {
-        Description::load(&Source::read(path)?)
-    }
-
-    pub fn load(source: &Source) -> Result<Description, LoadError> {
-        let is_yaml_file = source.name.ends_with(".yaml") || source.name.ends_with(".yml");
-        let is_json = !is_yaml_file && source.text.trim_start().starts_with(['{', '[', '/']);
-        let document = if is_json { reader::document(source)? } else { yaml::document(source)? };
-        let at = |text: &str| source.text.find(text).unwrap_or(0);
-        let version = match document.get("openapi") {
-            Some(version) => version.as_str().map_or_else(|| version.to_string(), str::to_owned),
-            None if document.get("swagger").is_some() => {
-                let error = source.error_at(at("swagger"), "this is Swagger 2.0, not OpenAPI 3");
-                return Err(error.with_help("convert it to OpenAPI 3.0 or 3.1"));
-            }
-            None => return Err(source.error_at(0, "this is not an OpenAPI description: it has no `openapi`")),
-        };
-        let minor = version.split('.').take(2).collect::<Vec<_>>().join(".");
-        if minor != "3.0" && minor != "3.1" {
-            return Err(source
-                .error_at(at("openapi"), format!("this is OpenAPI {version}, and 3.0 and 3.1 are read")));
-        }
-        let description = Description { name: source.name.clone(), document, is_3_0: minor == "3.0" };
-        let mut references = IndexSet::new();
-        collect_references(&description.document, &mut references);
-        if let Some(broken) = references.iter().find(|reference| description.target(reference).is_none()) {
-            let (parent, name) = broken.rsplit_once('/').unwrap_or_default();
-            let near = closest(name, entries(description.target(parent)).map(|(name, _)| name.as_str()));
-            let error =
-                source.error_at(at(broken), format!("`$ref` names `{broken}`, which is not in this file"));
-            return Err(error.with_optional_help(near.map(|near| format!("did you mean `{near}`?"))));
-        }
-        if let Some((reference, why)) = reach::first_excess(&description, &references) {
-            return Err(source.error_at(at(reference), format!("`{reference}` {why}")));
-        }
-        if description.endpoints().is_empty() {
-            return Err(source.error_at(at("paths"), "it describes no operation under `paths`"));
-        }
-        Ok(description)
-    }
-
     /// What a `$ref` names, if that is in this file.
     pub(crate) fn target(&self, reference: &str) -> Option<&Json> {
         let pointer = reference.strip_prefix('#').filter(|pointer| pointer.starts_with('/'))?;
@@ -214,7 +168,7 @@ fn server_urls(server: &Json) -> Vec<String> {
     let mut urls = vec![text(server, "url").unwrap_or_default().to_owned()];
     for (name, variable) in entries(server.get("variables")) {
         let values = variable.get("default").into_iter().chain(items(variable.get("enum")));
-        let values: Vec<String> = values.filter_map(sdk_parity_audit::tree::as_text).collect();
+        let values: Vec<String> = values.filter_map(sdk_parity_core::json::tree::as_text).collect();
         let filled = urls
             .iter()
             .flat_map(|url| values.iter().map(move |value| url.replace(&format!("{{{name}}}"), value)));
@@ -229,21 +183,4 @@ fn server_path(url: &str) -> String {
         None => url.trim_start_matches('.'),
     };
     path.split('/').filter(|segment| !segment.is_empty()).map(|segment| format!("/{segment}")).collect()
-}
-
-/// Every `$ref` to a pointer in this file. Examples and extensions are data, and may hold anything.
-fn collect_references<'a>(value: &'a Json, found: &mut IndexSet<&'a str>) {
-    let members: &Object = match value {
-        Json::Object(members) => members,
-        Json::Array(all) => return all.iter().for_each(|item| collect_references(item, found)),
-        _ => return,
-    };
-    for (key, inner) in members {
-        match (key.as_str(), inner) {
-            ("$ref", Json::String(reference)) if reference.starts_with("#/") => _ = found.insert(reference),
-            ("example" | "examples" | "default" | "enum" | "const", _) => {}
-            (key, _) if key.starts_with("x-") => {}
-            _ => collect_references(inner, found),
-        }
-    }
 }

@@ -5,6 +5,7 @@ use crate::route::Router;
 use crate::schema::{Direction, Validators};
 use crate::sent::Sent;
 use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::fixture::path_steps;
 use sdk_parity_core::json::{Json, Object};
 use sdk_parity_core::text::snake_case;
 use std::collections::HashSet;
@@ -32,7 +33,7 @@ pub fn drafts(description: &Description, fixtures: Option<&Fixtures>) -> Vec<Jso
     let (finished, unfinished): (Vec<_>, Vec<_>) =
         operations().partition(|operation| operation.is_judgeable());
     let mut taken: HashSet<String> =
-        finished.iter().flat_map(|own| [own.name.clone(), own.handler.clone()]).collect();
+        finished.iter().flat_map(|own| [own.name.clone(), snake_case(&own.callee.to_string())]).collect();
     let mut validators = Validators::new(description);
     let mut all = Vec::new();
     for (_, endpoint) in router.endpoints.iter().enumerate().filter(|(index, _)| !covered.contains(index)) {
@@ -74,14 +75,30 @@ fn draft<'a>(
     if let Some((_, media)) = description.request_body(endpoint).and_then(preferred_media) {
         input.insert("body".to_owned(), example(media, Direction::Request));
     }
-    let success = description.success(endpoint);
-    let status = success
+    let reply = reply(description, validators, description.success(endpoint));
+    let summary = text(endpoint.operation, "summary").and_then(|summary| summary.lines().next());
+    let words =
+        summary.map_or_else(|| endpoint.label(), |summary| format!("{}: {summary}", endpoint.label()));
+    let id = text(endpoint.operation, "operationId").map(|id| id.replace('/', "."));
+    let call = id.filter(|id| !id.contains('(') && path_steps(id).is_some()).map(|id| ("call", id.into()));
+    let head = [("name", name.into()), ("description", words.into())];
+    Json::object(head.into_iter().chain(call).chain([("input", Json::Object(input))]).chain(reply))
+}
+
+/// The keys of an operation that give it this response, which comes after its status.
+pub(crate) fn reply<'a>(
+    description: &'a Description,
+    validators: &mut Validators<'a>,
+    described: Option<(&str, &'a Json)>,
+) -> Vec<(&'static str, Json)> {
+    let status = described
         .and_then(|(status, _)| status.parse::<usize>().ok())
-        .filter(|status| (200..300).contains(status));
+        .filter(|status| (200..600).contains(status));
     let status = status.filter(|status| *status != 200).map(Json::from);
     let media =
-        success.and_then(|(_, response)| preferred_media(response)).filter(|_| status != Some(204.into()));
-    let reply = match media.map(|(kind, media)| (kind, example(media, Direction::Reply))) {
+        described.and_then(|(_, response)| preferred_media(response)).filter(|_| status != Some(204.into()));
+    match media.map(|(kind, media)| (kind, as_data(validators.example(description, media, Direction::Reply))))
+    {
         Some((kind, body)) if is_json(kind) => {
             status.map(|status| ("response_status", status)).into_iter().chain([("response", body)]).collect()
         }
@@ -90,12 +107,7 @@ fn draft<'a>(
             let reply = Json::object(status.map(|status| ("status", status)).into_iter().chain(content));
             vec![("exchanges", Json::Array(vec![Json::object([("reply", reply)])]))]
         }
-    };
-    let summary = text(endpoint.operation, "summary").and_then(|summary| summary.lines().next());
-    let words =
-        summary.map_or_else(|| endpoint.label(), |summary| format!("{}: {summary}", endpoint.label()));
-    let head = [("name", name.into()), ("description", words.into()), ("input", Json::Object(input))];
-    Json::object(head.into_iter().chain(reply))
+    }
 }
 
 fn is_json(kind: &str) -> bool {
@@ -120,6 +132,6 @@ fn other_content(kind: &str, body: Json) -> Vec<(&'static str, Json)> {
 
 /// An example's keys may start with `$$` too.
 fn as_data(value: Json) -> Json {
-    let has_marker = sdk_parity_audit::tree::members(&value).any(|(key, _)| key.starts_with("$$"));
+    let has_marker = sdk_parity_core::json::tree::members(&value).any(|(key, _)| key.starts_with("$$"));
     if has_marker { Json::object([("$$literal", value)]) } else { value }
 }

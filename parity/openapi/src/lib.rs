@@ -6,14 +6,16 @@ mod coverage;
 mod description;
 mod draft;
 mod drift;
+mod load;
 mod reach;
+mod replies;
 mod route;
 mod schema;
 mod sent;
 mod uncovered;
-mod yaml;
 
 pub use bounds::bound_inputs;
 pub use coverage::{Coverage, Observed, Options, Summary, coverage};
 pub use description::Description;
 pub use draft::{drafts, new_file};
+pub use replies::Replies;

@@ -25,9 +25,9 @@ pub struct Route<'s> {
     pub assumed_prefix: Option<String>,
 }
 
-pub enum Lost {
+pub enum NoRoute {
     /// A matcher stands for the method or the whole path.
-    Unplaceable,
+    Matcher,
     /// With the nearest described one.
     Path(Option<String>),
     /// With those that the path has.
@@ -51,14 +51,14 @@ impl<'a> Router<'a> {
         Router { endpoints, prefixes, prefixed }
     }
 
-    pub fn route<'s>(&self, sent: &'s Sent) -> Result<Route<'s>, Lost> {
+    pub fn route<'s>(&self, sent: &'s Sent) -> Result<Route<'s>, NoRoute> {
         let (Some(method), Some(segments)) = (&sent.method, &sent.segments) else {
-            return Err(Lost::Unplaceable);
+            return Err(NoRoute::Matcher);
         };
         let mut fitting: Vec<Route> =
             (0..self.endpoints.len()).filter_map(|index| self.fit(index, sent, segments)).collect();
         if fitting.is_empty() {
-            return Err(Lost::Path(self.nearest(segments)));
+            return Err(NoRoute::Path(self.nearest(segments)));
         }
         // A concrete path goes before a template, from the left.
         fitting.sort_by_cached_key(|route| {
@@ -70,7 +70,7 @@ impl<'a> Router<'a> {
         let methods: IndexSet<String> =
             fitting.iter().map(|route| self.endpoints[route.endpoint].method.clone()).collect();
         let route = fitting.into_iter().find(|route| self.endpoints[route.endpoint].method == *method);
-        route.ok_or_else(|| Lost::Method(methods.into_iter().collect()))
+        route.ok_or_else(|| NoRoute::Method(methods.into_iter().collect()))
     }
 
     fn fit<'s>(&self, index: usize, sent: &'s Sent, segments: &'s [Pattern]) -> Option<Route<'s>> {

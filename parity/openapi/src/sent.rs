@@ -1,13 +1,12 @@
 //! A request, from a wire or from a half, in one form.
 
-use sdk_parity_audit::decoded::{Decoded, Format};
-use sdk_parity_audit::request::{self, named, present};
+use sdk_parity_core::fixture::expected::{self, named, present};
 use sdk_parity_core::fixture::{Body, Operation, Wire};
 use sdk_parity_core::json::{Json, Map};
-use sdk_parity_core::judge::headers;
-use sdk_parity_core::observation::Request;
+use sdk_parity_core::observation::body::Written;
+use sdk_parity_core::observation::{Decoded, Request, headers};
 use sdk_parity_core::pattern::Pattern;
-use sdk_parity_core::url;
+use sdk_parity_core::{stream, url};
 
 pub struct Sent {
     /// A half sent it, so nothing of it is hidden.
@@ -46,27 +45,16 @@ impl Sent {
     pub fn of_wire(wire: &Wire, half: &str) -> Sent {
         let base = literal_segments(&wire.prefix);
         let base_length = base.len();
-        let segments = match present(&request::segments(wire, half), half) {
+        let segments = match present(&expected::segments(wire, half), half) {
             Pattern::Array(own) => {
                 Some(base.into_iter().chain(own.iter().map(|each| present(each, half).clone())).collect())
             }
             _ => None,
         };
-        let body = match (&wire.body, wire.body.keyed().map(|(_, pattern)| present(pattern, half))) {
-            (Body::Unchecked, _) => Payload::Unchecked,
-            (_, None | Some(Pattern::Absent)) => Payload::None,
-            (Body::Keys(_), Some(Pattern::Object(keys))) if keys.is_empty() => Payload::Unchecked,
-            (Body::Json(_) | Body::Keys(_), Some(body)) => Payload::Json(body.clone()),
-            (Body::Lines(_), Some(lines)) => Payload::Lines(lines.clone()),
-            (Body::Form(_), Some(form)) => Payload::Form(Table::of(form, half)),
-            (Body::Multipart(_), Some(parts)) => Payload::Multipart(Table::of_parts(parts, half)),
-            (_, Some(text)) => match text.as_str().map(|text| (text, Json::parse(text))) {
-                Some(("", _)) => Payload::None,
-                Some((_, Ok(value @ (Json::Object(_) | Json::Array(_))))) => {
-                    Payload::Json(Pattern::literal(&value))
-                }
-                _ => Payload::Opaque,
-            },
+        let body = match &wire.body {
+            Body::Unchecked => Payload::Unchecked,
+            Body::Empty => Payload::None,
+            Body::Given(format, pattern) => Payload::of(format.written, present(pattern, half), half),
         };
         Sent {
             is_observed: false,
@@ -74,7 +62,7 @@ impl Sent {
             origin: wire.origin.clone(),
             segments,
             base_length,
-            query: Table::of(&request::query(wire, half), half),
+            query: Table::of(&expected::query(wire, half), half),
             headers: Table::of(&wire.headers, half),
             body,
         }
@@ -82,8 +70,7 @@ impl Sent {
 
     pub fn of_request(sent: &Request, operation: &Operation) -> Sent {
         let wire = sent.exchange.and_then(|exchange| operation.exchanges.get(exchange)?.wire.as_ref());
-        let decoded = Decoded::of(sent, None);
-        let value = Pattern::literal(&decoded.value);
+        let decoded = Decoded::of(sent);
         let base_url = operation.config.get("base_url").and_then(Json::as_str).and_then(url::Origin::split);
         let prefix =
             wire.map(|wire| wire.prefix.as_str()).or(base_url.map(|(_, prefix)| prefix)).unwrap_or_default();
@@ -91,18 +78,14 @@ impl Sent {
             is_observed: true,
             method: Some(sent.method.clone()),
             origin: sent.origin.clone(),
-            segments: Some(literal_segments(url::split_target(&sent.target).0)),
+            segments: Some(literal_segments(decoded.path)),
             base_length: if sent.target.starts_with(prefix) { literal_segments(prefix).len() } else { 0 },
-            query: Table::of(&Pattern::literal(&request::query_of(&sent.target)), ""),
+            query: Table::of(&Pattern::literal(&decoded.query()), ""),
             headers: Table::of(&Pattern::literal(&Json::Object(headers::joined(&sent.headers))), ""),
-            body: match decoded.format {
+            body: match decoded.body() {
                 _ if sent.aborted => Payload::Unchecked,
-                Format::Empty => Payload::None,
-                Format::Json => Payload::Json(value),
-                Format::Lines => Payload::Lines(value),
-                Format::Form => Payload::Form(Table::of(&value, "")),
-                Format::Multipart => Payload::Multipart(Table::of_parts(&value, "")),
-                Format::Bytes => Payload::Opaque,
+                None => Payload::None,
+                Some(body) => Payload::of(body.format.written, &Pattern::literal(&body.value), ""),
             },
         }
     }
@@ -116,6 +99,22 @@ impl Sent {
 
 fn literal_segments(path: &str) -> Vec<Pattern> {
     url::segments(path).iter().map(Pattern::literal).collect()
+}
+
+impl Payload {
+    fn of(written: Written, body: &Pattern, half: &str) -> Payload {
+        match (written, body) {
+            (_, Pattern::Absent) => Payload::None,
+            (Written::Keys, Pattern::Object(keys)) if keys.is_empty() => Payload::Unchecked,
+            (Written::Value | Written::Keys, _) => Payload::Json(body.clone()),
+            (Written::List, _) => Payload::Lines(body.clone()),
+            (Written::Pairs, _) => Payload::Form(Table::of(body, half)),
+            (Written::Parts, _) => Payload::Multipart(Table::of_parts(body, half)),
+            _ if body.as_str() == Some("") => Payload::None,
+            _ => (body.as_str().and_then(stream::structured))
+                .map_or(Payload::Opaque, |value| Payload::Json(Pattern::literal(&value))),
+        }
+    }
 }
 
 impl Table {
@@ -138,8 +137,10 @@ impl Table {
                 table.is_open = true;
                 continue;
             };
-            let content =
-                fields.get("text").or(fields.get("json")).filter(|_| !fields.contains_key("filename"));
+            let content = fields
+                .get("text")
+                .or(fields.get("json"))
+                .filter(|_| !fields.keys().any(|key| key.starts_with("filename")));
             let content = content.map_or(Pattern::Any, |content| (*content).clone());
             match table.values.get_mut(name) {
                 Some(Pattern::Array(earlier)) => earlier.push(content),

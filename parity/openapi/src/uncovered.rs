@@ -4,10 +4,10 @@ use crate::description::Description;
 use crate::route::{Route, Router};
 use crate::schema::Shape;
 use crate::sent::Sent;
-use sdk_parity_audit::finding::Finding;
-use sdk_parity_audit::request::{named, present};
-use sdk_parity_audit::rules::{UNCOVERED_FIELD, UNCOVERED_OPERATION, UNCOVERED_PARAMETER};
+use sdk_parity_core::fixture::expected::{named, present};
 use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::report::finding::Finding;
+use sdk_parity_core::report::rules::{UNCOVERED_FIELD, UNCOVERED_OPERATION, UNCOVERED_PARAMETER};
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 

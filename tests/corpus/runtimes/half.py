@@ -16,6 +16,11 @@ def text(base, _=None):
         return reply.read().decode()
 
 
+def quietly(base):
+    with contextlib.suppress(OSError):
+        text(base)
+
+
 def post(base, _):
     with contextlib.closing(HTTPSConnection(base.removeprefix("https://"))) as connection:
         connection.request("POST", "/a", "é".encode())
@@ -48,6 +53,6 @@ half = Half(
         "time_out": time_out,
         "draw": lambda *_: [random.random(), str(uuid.uuid4())],
         "escape": escape,
-        "late": lambda base, _: threading.Timer(0.01, text, [base]).start(),
+        "late": lambda base, _: threading.Timer(0.01, quietly, [base]).start(),
     },
 )

@@ -1,3 +1,4 @@
+import contextlib
 import threading
 
 from sdk import Sdk
@@ -7,10 +8,16 @@ ACTS = {
     "get": lambda client, _: client.send(),
     "typo": lambda client, _: client.sned(),
     "sdk_error": lambda client, _: client.find(1),
-    "late": lambda client, _: threading.Timer(0.3, client.send).start(),
+    "late": lambda client, _: threading.Timer(0.3, send_quietly, [client]).start(),
     "hang": lambda *_: threading.Event().wait(),
     "context": lambda _, context: [context.operation, context.config["base_url"]],
 }
+
+
+def send_quietly(client):
+    with contextlib.suppress(OSError):
+        client.send()
+
 
 half = Half(
     client=Sdk,

@@ -9,6 +9,16 @@ class Point {
   }
 }
 
+class Page {
+  constructor(...all) {
+    this.data = all.slice(0, 1);
+    this.rest = all.slice(1);
+  }
+  async *[Symbol.asyncIterator]() {
+    yield* [...this.data, ...this.rest];
+  }
+}
+
 function cycle() {
   const value = { a: [] };
   value.a.push(value);
@@ -59,6 +69,15 @@ const values = {
   snake: () => renamed(camel),
   snake_later: () => renamed(Promise.resolve(camel)),
   snake_stream: () => renamed(asyncStream(camel)),
+  snake_set: () => renamed(new Set([{ tagName: "b" }, { tagName: "a" }])),
+  exact_dates: () => [new Date("2024-01-02T03:04:24.100Z"), new Date("2024-01-02T03:04:24.123456Z")],
+  pagers: () => [new Page(1, 2), new Page(1, 2), new Page(1, 2)],
+  snake_pager: () => renamed(new Page(camel)),
+  endless_paths() {
+    const all = Array.from({ length: 30 }, () => []);
+    for (const each of all) each.push(...all);
+    return all[0];
+  },
   nan: () => ({ "a/b": [Number.NaN] }),
   infinity: () => [-Infinity],
   cycle,

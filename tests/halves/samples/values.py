@@ -28,6 +28,42 @@ class Model(pydantic.BaseModel):
     list: list
 
 
+@dataclasses.dataclass(frozen=True)
+class Tag:
+    tagName: str
+
+
+class Pages(pydantic.BaseModel):
+    data: list
+    rest: list
+
+
+class Page(Pages):
+    def __iter__(self):
+        yield from self.data + self.rest
+
+
+class AsyncPage(Pages):
+    def __aiter__(self):
+        return async_stream(*self.data, *self.rest)
+
+
+@dataclasses.dataclass
+class DataPage:
+    data: list
+    rest: list
+
+    def __iter__(self):
+        return iter(self.data + self.rest)
+
+
+def endless_paths():
+    lists = [[] for _ in range(30)]
+    for each in lists:
+        each += lists
+    return lists[0]
+
+
 class OwnForm:
     def to_dict(self):
         return {"x": 1}
@@ -91,6 +127,11 @@ VALUES = {
     "snake": lambda: renamed(CAMEL),
     "snake_later": lambda: renamed(asyncio.sleep(0, CAMEL)),
     "snake_stream": lambda: renamed(async_stream(CAMEL)),
+    "snake_set": lambda: renamed({Tag("b"), Tag("a")}),
+    "exact_dates": lambda: [datetime(2024, 1, 2, 3, 4, 24, part, timezone.utc) for part in (100000, 123456)],
+    "pagers": lambda: [Page(data=[1], rest=[2]), AsyncPage(data=[1], rest=[2]), DataPage([1], [2])],
+    "snake_pager": lambda: renamed(AsyncPage(data=[CAMEL], rest=[])),
+    "endless_paths": endless_paths,
     "nan": lambda: {"a/b": [math.nan]},
     "infinity": lambda: [-math.inf],
     "cycle": cycle,

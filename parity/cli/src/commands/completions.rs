@@ -1,8 +1,6 @@
 //! `parity completions`.
 
-use crate::arguments::Parity;
 use crate::{Finished, output};
-use clap::CommandFactory;
 
 /// Print the completion script for a shell
 #[derive(clap::Args)]
@@ -11,9 +9,9 @@ pub struct Arguments {
     shell: clap_complete::Shell,
 }
 
-pub fn execute(arguments: &Arguments) -> Finished {
+pub fn execute(arguments: &Arguments, mut parity: clap::Command) -> Finished {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Parity::command(), "parity", &mut script);
+    clap_complete::generate(arguments.shell, &mut parity, "parity", &mut script);
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(true)
 }

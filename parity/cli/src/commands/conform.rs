@@ -1,15 +1,14 @@
 //! `parity conform`: plays the peer against each implementation of a service.
 
-use crate::commands::run::fail_what_no_half_runs;
-use crate::explore::{Printing, text};
 use crate::gate::Gate;
-use crate::half::side_by_side;
-use crate::render::Rendering;
+use crate::reports::{ReportFlags, Reports, inputs};
 use crate::service::{Service, ServiceSelection};
 use crate::{Finished, Unusable, output};
 use sdk_parity_conform::drive::{self, Run};
 use sdk_parity_conform::{diff, verdict};
-use sdk_parity_core::report::{Report, Shard, Status};
+use sdk_parity_core::half::fail_what_no_half_runs;
+use sdk_parity_core::report::{Report, Shard};
+use sdk_parity_runner::side_by_side;
 
 /// Start each implementation of a service, and test it from the outside
 #[derive(clap::Args)]
@@ -31,13 +30,16 @@ pub struct Arguments {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    rendering: Rendering,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    let ServiceSelection { file, config, targets, .. } = &arguments.selection;
+    let inputs = inputs(file.as_slice(), config.as_deref(), targets);
+    let reports = arguments.reports.prepare(&inputs, arguments.gate.baseline.as_deref())?;
     let mut service = Service::open(&arguments.selection)?;
     if arguments.diff {
-        return compare(arguments, &service);
+        return compare(arguments, &service, &reports);
     }
     let baseline = arguments.gate.baseline()?;
     if let Some(shard) = arguments.shard {
@@ -49,19 +51,15 @@ pub fn execute(arguments: &Arguments) -> Finished {
     if !service.is_narrowed {
         fail_what_no_half_runs(&mut rows);
     }
-    for row in rows.iter_mut().filter(|row| row.status != Status::Pass && row.index.is_some()) {
+    for row in rows.iter_mut().filter(|row| row.can_be_rerun()) {
         row.rerun = Some(service.rerun(row));
     }
     let only = arguments.selection.only.clone();
-    let mut report = Report { shard: arguments.shard, only, ..verdict::report(contract, targets, rows) };
-    arguments.gate.apply(&mut report, baseline.as_ref(), |row| service.leaves_out(row));
-    arguments.rendering.emit(&report)?;
-    Ok(report.ok)
+    let report = Report { shard: arguments.shard, only, ..verdict::report(contract, targets, rows) };
+    arguments.gate.conclude(report, baseline.as_ref(), |row| service.leaves_out(row), &reports)
 }
 
-fn compare(arguments: &Arguments, service: &Service) -> Finished {
-    let printing =
-        Printing::instead_of(&arguments.rendering).map_err(|why| Unusable::new(format!("--diff: {why}")))?;
+fn compare(arguments: &Arguments, service: &Service, reports: &Reports) -> Finished {
     if service.targets.len() < 2 {
         let unusable = Unusable::new("there is only one target, and so nothing to compare it with");
         return Err(unusable
@@ -73,7 +71,7 @@ fn compare(arguments: &Arguments, service: &Service) -> Finished {
     let mut findings =
         diff::diff(&service.contract, &service.selected, &service.targets, &[first, run(service)]);
     findings.conclude(arguments.gate.strict);
-    printing.emit(&findings, text::render)?;
+    reports.emit(&findings)?;
     Ok(findings.ok)
 }
 

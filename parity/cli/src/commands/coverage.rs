@@ -1,11 +1,10 @@
 //! `parity coverage`.
 
-use crate::audit::{findings, percentage};
-use crate::explore::Printing;
-use crate::half::side_by_side;
+use crate::percentage::percentage;
 use crate::project::{Project, Selection};
-use crate::{Finished, Unusable, output};
-use sdk_parity_core::observation::{Observation, Outcome};
+use crate::reports::ReportFlags;
+use crate::{Finished, Unusable};
+use sdk_parity_core::half::RunningHalf;
 use sdk_parity_core::report::Status;
 use sdk_parity_openapi::{Description, Observed, Options};
 use std::path::PathBuf;
@@ -32,12 +31,14 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    printing: Printing,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    let inputs = [arguments.selection.files(), vec![arguments.openapi.clone()]].concat();
+    let reports = arguments.reports.prepare(&inputs, None)?;
     let project = Project::open(&arguments.selection)?;
-    sdk_parity_audit::finding::require_known_rules(&project.fixtures)?;
+    sdk_parity_core::report::rule_findings::require_known_rules(&project.fixtures)?;
     let description = Description::read(&arguments.openapi)?;
     let observed =
         if arguments.no_halves || project.halves.is_empty() { Vec::new() } else { observe(&project)? };
@@ -48,28 +49,23 @@ pub fn execute(arguments: &Arguments) -> Finished {
     };
     let report =
         sdk_parity_openapi::coverage(&description, &project.fixtures, &project.selected, &observed, &options);
-    arguments.printing.emit(&report, findings::render_coverage)?;
+    reports.emit(&report)?;
     Ok(report.findings.ok)
 }
 
 fn observe(project: &Project) -> Result<Vec<Observed>, Unusable> {
-    let sessions = project.launch()?;
-    let progress = output::progress(project.selected.len() * sessions.len());
-    let observed = side_by_side(sessions, |mut session| {
+    Ok(project.launch()?.each_half(&project.selected, |session, selected| {
         let mut all = Vec::new();
-        for (index, operation) in project.operations() {
-            progress.inc(1);
+        for index in selected {
+            let operation = &project.fixtures.operations[index];
             let observation = match session.preempt(&project.fixtures, index) {
                 // A draft may be waiting for its handler.
                 Some(row) if row.status == Status::Unsupported || !operation.is_judgeable() => continue,
-                Some(_) => Observation::without_traffic(Outcome::MissingHandler),
-                None => session.observe(operation).1,
+
+                _ => session.observe(operation).1,
             };
             all.push(Observed { index, half: session.profile.name.clone(), observation });
         }
-        session.finish();
         all
-    });
-    progress.finish_and_clear();
-    Ok(observed.into_iter().flatten().collect())
+    }))
 }

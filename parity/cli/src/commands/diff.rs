@@ -1,8 +1,8 @@
 //! `parity diff`: every operation in every half, and the halves compared with each other.
 
 use crate::Finished;
-use crate::explore::{Printing, Team, text};
 use crate::project::{Project, Selection};
+use crate::reports::ReportFlags;
 
 /// Compare the halves with each other; no expectation is needed
 #[derive(clap::Args)]
@@ -18,15 +18,16 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    printing: Printing,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    let reports = arguments.reports.prepare(&arguments.selection.files(), None)?;
     let project = Project::open(&arguments.selection)?;
-    let mut team = Team::launch_two_or_more(&project)?;
-    let mut findings = sdk_parity_explore::diff::diff(&project.fixtures, &project.selected, &mut team);
-    drop(team);
+    let mut pool = project.launch_two_or_more()?.keeping_transcripts(reports.shows_transcripts());
+    let mut findings = sdk_parity_core::compare::diff::diff(&project.fixtures, &project.selected, &mut pool);
+    drop(pool);
     findings.conclude(arguments.strict);
-    arguments.printing.emit(&findings, text::render)?;
+    reports.emit(&findings)?;
     Ok(findings.ok)
 }

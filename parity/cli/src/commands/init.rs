@@ -1,6 +1,6 @@
 //! `parity init`.
 
-use crate::audit::drafts;
+use super::drafts;
 use crate::{Finished, Unusable, output};
 use sdk_parity_core::text::{printable, shell_word};
 use std::path::PathBuf;

@@ -1,9 +1,8 @@
 //! `parity lint`.
 
 use crate::Finished;
-use crate::audit::findings;
-use crate::explore::Printing;
 use crate::project::{Project, Selection};
+use crate::reports::ReportFlags;
 
 /// Find weak or mistaken operations in the fixtures; no half is run
 #[derive(clap::Args)]
@@ -17,12 +16,13 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    printing: Printing,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    let reports = arguments.reports.prepare(&arguments.selection.files(), None)?;
     let project = Project::open(&arguments.selection)?;
-    let report = sdk_parity_audit::lint::lint(&project.fixtures, &project.selected, arguments.strict)?;
-    arguments.printing.emit(&report, findings::render)?;
+    let report = sdk_parity_lint::lint(&project.fixtures, &project.selected, arguments.strict)?;
+    reports.emit(&report)?;
     Ok(report.ok)
 }

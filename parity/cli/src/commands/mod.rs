@@ -1,9 +1,11 @@
 //! One module for each command, with its `Arguments` and its `execute`.
 
+mod bounds;
 pub mod completions;
 pub mod conform;
 pub mod coverage;
 pub mod diff;
+mod drafts;
 pub mod init;
 pub mod lint;
 pub mod mutate;
@@ -13,3 +15,5 @@ pub mod report;
 pub mod run;
 pub mod schema;
 pub mod stubs;
+pub mod surface;
+pub mod survey;

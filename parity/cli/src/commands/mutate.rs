@@ -1,15 +1,13 @@
 //! `parity mutate`: breaks one thing at a time, and reports what nothing noticed.
 
 use super::run;
-use crate::audit::{percentage, survivors};
-use crate::explore::Printing;
-use crate::half::{Session, side_by_side};
+use crate::percentage::percentage;
 use crate::project::{Project, Selection};
-use crate::{Finished, Unusable, output};
-use sdk_parity_audit::mutate::{self, Kind, Options, Report, Trial, Untried};
-use sdk_parity_core::fixture::Operation;
-use sdk_parity_core::observation::Observation;
+use crate::reports::ReportFlags;
+use crate::{Finished, Unusable};
+use sdk_parity_core::half::RunningHalf;
 use sdk_parity_core::report::Status;
+use sdk_parity_mutate::{self as mutate, Kind, Options, Report, Trial, Untried};
 
 /// Find what the fixtures do not pin, and the fields that handlers discard
 #[derive(clap::Args)]
@@ -34,7 +32,7 @@ pub struct Arguments {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    printing: Printing,
+    reports: ReportFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -47,30 +45,17 @@ enum KindArgument {
     Response,
 }
 
-impl mutate::Half for Session {
-    fn name(&self) -> &str {
-        &self.profile.name
-    }
-
-    fn observe(&mut self, operation: &Operation) -> Observation {
-        Session::observe(self, operation).1
-    }
-
-    fn restart(&mut self) {
-        self.finish();
-    }
-}
-
 pub fn execute(arguments: &Arguments) -> Finished {
+    let reports = arguments.reports.prepare(&arguments.selection.files(), None)?;
     let project = Project::open(&arguments.selection)?;
-    let mut failures = run::run(&project, 1)?.results;
+    let mut failures = run::run(&project, 1, false)?.results;
     failures.retain(|row| row.status == Status::Fail);
     let report = if failures.is_empty() {
         mutants(&project, arguments)?
     } else {
         Report::of_failed_baseline(&project.fixtures, failures)
     };
-    arguments.printing.emit(&report, survivors::render)?;
+    reports.emit(&report)?;
     Ok(report.ok)
 }
 
@@ -91,14 +76,12 @@ fn mutants(project: &Project, arguments: &Arguments) -> Result<Report, Unusable>
         strict: arguments.strict,
         has_all_halves: !project.is_narrowed,
     };
-    let sessions = project.launch()?;
-    let progress = output::progress(project.selected.len() * sessions.len());
-    let trials = side_by_side(sessions, |mut session| {
+    let trials = project.launch()?.each_half(&project.selected, |session, selected| {
         let mut trials = Vec::new();
-        for (index, operation) in project.operations() {
+        for index in selected {
             let mutants = match session.preempt(&project.fixtures, index) {
                 Some(_) => Err(Untried::Excused),
-                None => mutate::try_operation(operation, &mut session, &options),
+                None => mutate::try_operation(&project.fixtures.operations[index], session, &options),
             };
             trials.push(Trial {
                 index,
@@ -106,11 +89,10 @@ fn mutants(project: &Project, arguments: &Arguments) -> Result<Report, Unusable>
                 label: session.label.clone(),
                 mutants,
             });
-            progress.inc(1);
         }
-        session.finish();
+
         trials
     });
-    progress.finish_and_clear();
-    Ok(Report::new(&project.fixtures, trials.into_iter().flatten().collect(), &options))
+
+    Ok(Report::new(&project.fixtures, trials, &options))
 }

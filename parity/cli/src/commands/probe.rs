@@ -1,11 +1,12 @@
-//! `parity probe`: varies each operation, and reports the changes that make the halves part ways.
+//! `parity probe`: varies each operation, and reports the changes that make the halves differ.
 
-use crate::explore::{Printing, Team, require_editable, rewrite, text};
+use crate::output::{require_editable, rewrite};
 use crate::project::{Project, Selection};
+use crate::reports::ReportFlags;
 use crate::{Finished, Unusable, output};
 use sdk_parity_core::fixture::{Fixtures, Operation};
 use sdk_parity_core::text::{count, printable};
-use sdk_parity_explore::probe::{Budget, Options, Probed, probe, save};
+use sdk_parity_probe::{Budget, Options, Probed, probe, save};
 
 /// Vary each operation's input, replies and environment, to find where the halves differ
 #[derive(clap::Args)]
@@ -32,35 +33,37 @@ pub struct Arguments {
     /// Instead, put each fault at each exchange: resets, refusals, cut replies, 429s and 5xx
     #[arg(long)]
     faults: bool,
-    /// Add each finding to the fixtures file, as an operation with no expectation
+    /// Add each finding to its operation's file, as an operation with no expectation
     #[arg(long)]
     save: bool,
     /// Also fail on differences of spelling
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    printing: Printing,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    let inputs = [arguments.selection.files(), Vec::from_iter(arguments.openapi.clone())].concat();
+    let reports = arguments.reports.prepare(&inputs, None)?;
     let mut project = Project::open(&arguments.selection)?;
     if arguments.save {
-        require_editable(&project.fixtures)?;
+        require_editable(project.operations())?;
     }
     if let Some(description) = &arguments.openapi {
-        crate::audit::bounds::take_from(description, &mut project)?;
+        super::bounds::take_from(description, &mut project)?;
     }
     let options = Options {
         seed: arguments.seed,
         budget: arguments.budget.unwrap_or_default(),
         faults: arguments.faults,
     };
-    let mut team = Team::launch_two_or_more(&project)?;
+    let mut pool = project.launch_two_or_more()?.keeping_transcripts(reports.shows_transcripts());
     let Probed { mut findings, operations } =
-        probe(&project.fixtures, &project.selected, &mut team, options)?;
-    drop(team);
+        probe(&project.fixtures, &project.selected, &mut pool, options)?;
+    drop(pool);
     findings.conclude(arguments.strict);
-    arguments.printing.emit(&findings, text::render)?;
+    reports.emit(&findings)?;
     if arguments.save {
         save_operations(&project.fixtures, &operations)?;
     }
@@ -69,13 +72,12 @@ pub fn execute(arguments: &Arguments) -> Finished {
 
 fn save_operations(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<(), Unusable> {
     let saved = save::add(fixtures, operations)?;
-    if !saved.names.is_empty() {
-        rewrite(fixtures, &saved.editor)?;
-    }
+    rewrite(&saved.edits)?;
+    let files = Vec::from_iter(saved.edits.iter().map(|edit| edit.new.name.as_str())).join(", ");
     output::note(&format!(
         "added {} to {}",
         count(saved.names.len(), "operation"),
-        printable(&fixtures.source.name)
+        printable(if files.is_empty() { &fixtures.name } else { &files })
     ));
     if saved.unsaved > 0 {
         output::note(&format!(

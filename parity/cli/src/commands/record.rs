@@ -1,15 +1,13 @@
 //! `parity record`: writes the expectations on which all halves agree.
 
-use crate::explore::{Printing, Team, require_editable, rewrite, text};
+use crate::output::{require_editable, rewrite};
 use crate::project::{Project, Selection};
+use crate::reports::ReportFlags;
 use crate::{Finished, Unusable, output};
-use sdk_parity_core::explain::Paint;
-use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::fixture::{Edit, Fixtures};
 use sdk_parity_core::mask::Mask;
-use sdk_parity_core::report::Status;
 use sdk_parity_core::text::{count, printable};
-use sdk_parity_explore::record::{Recording, record};
-use std::fmt::Write;
+use sdk_parity_record::record;
 
 /// Write the expectations that operations lack, wherever all halves agree
 #[derive(clap::Args)]
@@ -28,10 +26,11 @@ pub struct Arguments {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    printing: Printing,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
+    let reports = arguments.reports.prepare(&arguments.selection.files(), None)?;
     if arguments.update && !arguments.dry_run && is_ci() {
         let refusal = Unusable::new(
             "`--update` is refused in CI, where it would turn a regression into the expectation",
@@ -41,22 +40,22 @@ pub fn execute(arguments: &Arguments) -> Finished {
     let project = Project::open(&arguments.selection)?;
     let fixtures = &project.fixtures;
     if arguments.update {
-        require_editable(fixtures)?;
+        require_editable(project.operations())?;
     }
-    let (mut recording, editor) =
-        record(fixtures, &project.selected, &mut Team::launch(&project)?, arguments.update)?;
-    if editor.text() != fixtures.source.text {
+    let (mut recording, edits) =
+        record(fixtures, &project.selected, &mut project.launch()?, arguments.update)?;
+    if !edits.is_empty() {
         let must_ask = !recording.replaced.is_empty();
         if must_ask || arguments.dry_run {
-            output::note(&edit(fixtures, editor.text()));
+            edits.iter().for_each(|edit| output::note(&shown(fixtures, edit)));
         }
         recording.written = !arguments.dry_run && (!must_ask || is_confirmed(recording.replaced.len()));
         recording.ok &= recording.written || arguments.dry_run;
         if recording.written {
-            rewrite(fixtures, &editor)?;
+            rewrite(&edits)?;
         }
     }
-    arguments.printing.emit(&recording, render)?;
+    reports.emit(&recording)?;
     Ok(recording.ok)
 }
 
@@ -77,40 +76,15 @@ fn is_confirmed(replaced: usize) -> bool {
 }
 
 /// A unified diff.
-fn edit(fixtures: &Fixtures, new: &str) -> String {
-    let (name, mask) = (&fixtures.source.name, Mask::for_operation(&fixtures.operations[0]));
-    let mut diff = similar::TextDiff::from_lines(fixtures.source.text.as_str(), new)
+fn shown(fixtures: &Fixtures, Edit { file, new }: &Edit) -> String {
+    let name = &file.source.name;
+    let mut diff = similar::TextDiff::from_lines(&file.source.written().text, &new.written().text)
         .unified_diff()
         .header(name, name)
         .to_string();
-    mask.text(&mut diff);
+    Mask::for_operations(&fixtures.operations).text(&mut diff);
     diff.lines()
         .map(|line| printable(&line.replace('\t', "    ")).into_owned())
         .collect::<Vec<_>>()
         .join("\n")
-}
-
-fn render(recording: &Recording, paint: Paint, verbose: bool) -> String {
-    let mut page = text::list(&recording.divergences, &recording.fixtures, paint, verbose);
-    for left in &recording.unrecorded {
-        _ = writeln!(
-            page,
-            "{} {}: {}",
-            paint.status(Status::Fail, "not recorded"),
-            printable(&left.operation),
-            printable(&left.reason)
-        );
-    }
-    if !recording.divergences.is_empty() {
-        page.push_str("help: mend the SDK, or accept the difference with `known` or `ignore_headers`, and record again\n");
-    }
-    let (recorded, replaced, left) =
-        (recording.recorded.len(), recording.replaced.len(), recording.unrecorded.len());
-    let file = printable(&recording.fixtures);
-    let summary = match recorded + replaced {
-        0 if left == 0 => "nothing to record".to_owned(),
-        _ if recording.written => format!("{recorded} recorded, {replaced} replaced, {left} left, in {file}"),
-        _ => format!("{recorded} to record, {replaced} to replace, {left} left; {file} is unchanged"),
-    };
-    page + &paint.status(if recording.ok { Status::Pass } else { Status::Fail }, &summary) + "\n"
 }

@@ -1,7 +1,7 @@
 //! `parity report`.
 
 use crate::gate::Gate;
-use crate::render::Rendering;
+use crate::reports::ReportFlags;
 use crate::{Finished, Unusable};
 use sdk_parity_core::report::saved::{self, Saved};
 use std::path::PathBuf;
@@ -15,18 +15,17 @@ Examples:
 pub struct Arguments {
     /// One saved JSON report, or every shard of one run
     #[arg(required = true, value_name = "REPORT")]
-    reports: Vec<PathBuf>,
+    saved: Vec<PathBuf>,
     #[command(flatten)]
     gate: Gate,
     #[command(flatten)]
-    rendering: Rendering,
+    reports: ReportFlags,
 }
 
 pub fn execute(arguments: &Arguments) -> Finished {
-    let mut parts = arguments.reports.iter().map(|path| Saved::read(path));
+    let reports = arguments.reports.prepare(&arguments.saved, arguments.gate.baseline.as_deref())?;
+    let mut parts = arguments.saved.iter().map(|path| Saved::read(path));
     let first = parts.next().ok_or_else(|| Unusable::new("no report was given"))??;
-    let mut report = saved::merge(first, parts.collect::<Result<_, _>>()?)?;
-    arguments.gate.apply(&mut report, arguments.gate.baseline()?.as_ref(), |_| false);
-    arguments.rendering.emit(&report)?;
-    Ok(report.ok)
+    let report = saved::merge(first, parts.collect::<Result<_, _>>()?)?;
+    arguments.gate.conclude(report, arguments.gate.baseline()?.as_ref(), |_| false, &reports)
 }

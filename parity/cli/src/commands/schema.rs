@@ -1,7 +1,8 @@
 //! `parity schema`.
 
 use crate::{Finished, output};
-use sdk_parity_core::{fixture, protocol};
+use sdk_parity_core::fixture;
+use sdk_parity_core::half::protocol;
 
 /// Print a JSON Schema, for an editor to complete and check a file with
 #[derive(clap::Args)]

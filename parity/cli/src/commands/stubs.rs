@@ -1,14 +1,17 @@
 //! `parity stubs`.
 
-use crate::half::{Launch, Session};
 use crate::project::{Project, Selection};
 use crate::{Finished, output};
 use indexmap::IndexMap;
+use sdk_parity_core::fixture::{Callee, Operation};
+use sdk_parity_core::half::RunningHalf;
 use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::{CrashKind, Outcome};
 use sdk_parity_core::report::Status;
 use sdk_parity_core::text::{count, printable, shorten};
+use sdk_parity_runner::{Launch, Session};
 
-/// Print the handlers that each half lacks, ready to paste
+/// Print a handler, ready to paste, for each one or each method that a half lacks
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  parity stubs --half python")]
 pub struct Arguments {
@@ -19,40 +22,55 @@ pub struct Arguments {
 pub fn execute(arguments: &Arguments) -> Finished {
     let project = Project::open(&arguments.selection)?;
     let mut all_started = true;
-    for session in project.launch()? {
-        let name = printable(&session.label);
+    for session in &mut project.launch()?.sessions {
+        let name = printable(&session.label).into_owned();
         if let Some(failure) = session.failure() {
-            let log: String = failure
-                .stack
-                .iter()
-                .flat_map(|log| log.lines())
-                .map(|line| format!("\n  | {}", printable(line)))
-                .collect();
-            output::note(&format!("error: {name}: {}{log}", printable(&failure.message)));
+            output::failure_of(&session.label, failure);
             all_started = false;
             continue;
         }
         let mut lacking = IndexMap::new();
         for (index, operation) in project.operations() {
-            if session.preempt(&project.fixtures, index).is_some_and(|row| row.status == Status::Fail) {
-                let steps = operation.calls().map(|call| (&call.handler, &call.input));
-                for (handler, input) in [(&operation.handler, &operation.input)].into_iter().chain(steps) {
-                    if !session.profile.handlers.contains(handler) {
-                        lacking.entry(handler).or_insert(input);
-                    }
+            let verdict = session.preempt(&project.fixtures, index);
+            if verdict.is_some_and(|row| row.status == Status::Unsupported) {
+                continue;
+            }
+            let steps = operation.calls().map(|call| (&call.callee, &call.input));
+            for (callee, input) in [(&operation.callee, &operation.input)].into_iter().chain(steps) {
+                if let Some(handler) =
+                    callee.name_in(&session.profile.name).filter(|_| lacks(session, operation, callee, input))
+                {
+                    lacking.entry(handler).or_insert(input);
                 }
             }
         }
         if lacking.is_empty() {
-            output::note(&format!("the half {name} has every handler"));
+            output::note(&format!("the half {name} has every method and handler"));
             continue;
         }
-        let heading = format!("{} {name} lacks {}\n", comment(&session), count(lacking.len(), "handler"));
+        let heading = format!("{} {name} lacks {}\n", comment(session), count(lacking.len(), "handler"));
         output::print(
-            &lacking.iter().fold(heading, |text, (handler, input)| text + &stub(&session, handler, input)),
+            &lacking.iter().fold(heading, |text, (handler, input)| text + &stub(session, handler, input)),
         )?;
     }
     Ok(all_started)
+}
+
+/// Whether a method can be reached shows only when the mock lets it be called.
+fn lacks(session: &mut Session, operation: &Operation, callee: &Callee, input: &Json) -> bool {
+    match session.profile.resolve(callee) {
+        Ok(Callee::Handler(_)) => false,
+        Ok(_) => {
+            let alone = Operation {
+                callee: callee.clone(),
+                input: input.clone(),
+                steps: Vec::new(),
+                ..operation.clone()
+            };
+            matches!(session.observe(&alone).1.outcome, Outcome::Crash(own) if own.kind == CrashKind::MissingCallee)
+        }
+        Err(_) => true,
+    }
 }
 
 fn comment(session: &Session) -> &'static str {

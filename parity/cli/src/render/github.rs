@@ -1,23 +1,23 @@
 //! GitHub Actions workflow commands, which annotate the fixtures' lines in a pull request.
 
 use sdk_parity_core::explain::{self, Paint};
-use sdk_parity_core::report::{Report, Status};
+use sdk_parity_core::report::Status;
+use sdk_parity_core::report::listing::Listing;
 use sdk_parity_core::text::printable;
 use std::fmt::Write;
 use std::path::Path;
 
-pub fn render(report: &Report) -> String {
-    let file = property(&from_workspace(&report.fixtures.path));
+pub fn render(listing: &Listing) -> String {
     let mut commands = String::new();
-    for row in report.results.iter().filter(|row| row.status != Status::Pass) {
-        let level = if report.blocks(row) { "error" } else { "notice" };
-        let worst = row.mismatches.iter().min_by_key(|mismatch| mismatch.known);
-        let line = worst.and_then(|mismatch| mismatch.line).or(row.line).unwrap_or(1);
-        let title = property(&format!("{} [{}]", row.operation, row.half));
-        let message = data(&explain::row(row, &report.fixtures.path, Paint(false)));
+    for case in listing.cases.iter().filter(|case| case.status != Status::Pass) {
+        let level = if case.blocks { "error" } else { "notice" };
+        let line = case.findings.first().and_then(|worst| worst.line).or(case.line).unwrap_or(1);
+        let file = property(&from_workspace(case.file.as_ref().unwrap_or(&listing.file)));
+        let title = property(&format!("{} [{}]", case.operation, case.column));
+        let message = data(&explain::case(case, &listing.file, Paint(false)));
         _ = writeln!(commands, "::{level} file={file},line={line},title={title}::{message}");
     }
-    commands + &super::summary(report) + "\n"
+    commands + &listing.summary + "\n"
 }
 
 /// An annotation's path starts from the repository's root, wherever the step runs.

@@ -1,40 +1,43 @@
-//! JUnit XML: a suite for each half, and a case for each operation.
+//! JUnit XML: a suite for each half or kind of finding, and a case for each operation.
 
+use super::matrix;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use sdk_parity_core::explain::{self, Paint};
-use sdk_parity_core::report::{Code, Report, Row, Status};
+use sdk_parity_core::report::finding::Kind;
+use sdk_parity_core::report::listing::{Case, Listing};
+use sdk_parity_core::report::{Code, Status};
 use sdk_parity_core::text::printable;
 
-pub fn render(report: &Report) -> String {
+pub fn render(listing: &Listing) -> String {
     let mut xml = quick_junit::Report::new("sdk-parity");
-    for half in super::columns(report) {
-        let mut suite = TestSuite::new(printable(half).as_ref());
+    for column in matrix::columns(listing) {
+        let mut suite = TestSuite::new(printable(column).as_ref());
         suite.add_test_cases(
-            report.results.iter().filter(|row| row.half == half).map(|row| case(report, row)),
+            listing.cases.iter().filter(|case| case.column == column).map(|case| test_case(listing, case)),
         );
         xml.add_test_suite(suite);
     }
     xml.to_string().expect("writing to memory cannot fail")
 }
 
-fn case(report: &Report, row: &Row) -> TestCase {
-    let is_crash = row.mismatches.iter().any(|mismatch| mismatch.code == Code::Crash);
-    let mut status = match row.status {
+fn test_case(listing: &Listing, case: &Case) -> TestCase {
+    let is_crash = case.findings.iter().any(|finding| finding.kind == Kind::Mismatch(Code::Crash));
+    let mut status = match case.status {
         Status::Pass => TestCaseStatus::success(),
-        _ if !report.blocks(row) => TestCaseStatus::skipped(),
+        _ if !case.blocks => TestCaseStatus::skipped(),
         _ => TestCaseStatus::non_success(if is_crash {
             NonSuccessKind::Error
         } else {
             NonSuccessKind::Failure
         }),
     };
-    if row.status != Status::Pass {
-        status.set_message(printable(&super::headline(row)).as_ref());
-        status.set_description(explain::row(row, &report.fixtures.path, Paint(false)));
+    if case.status != Status::Pass {
+        status.set_message(printable(&matrix::headline(case)).as_ref());
+        status.set_description(explain::case(case, &listing.file, Paint(false)));
     }
-    let mut case = TestCase::new(printable(&row.operation).as_ref(), status);
-    case.set_classname(printable(&row.half).as_ref());
-    case.extra.insert("file".into(), printable(&report.fixtures.path).as_ref().into());
-    case.extra.extend(row.line.map(|line| ("line".into(), line.to_string().into())));
-    case
+    let mut test = TestCase::new(printable(&case.operation).as_ref(), status);
+    test.set_classname(printable(&case.column).as_ref());
+    test.extra.insert("file".into(), printable(case.file.as_ref().unwrap_or(&listing.file)).as_ref().into());
+    test.extra.extend(case.line.map(|line| ("line".into(), line.to_string().into())));
+    test
 }

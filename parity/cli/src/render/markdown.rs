@@ -1,27 +1,35 @@
 //! Markdown for a CI summary: what did not pass, short enough for GitHub's limit of 1 MiB.
 
+use super::matrix;
 use sdk_parity_core::explain::{self, Paint};
-use sdk_parity_core::report::{Report, Row, Status};
+use sdk_parity_core::report::Status;
+use sdk_parity_core::report::listing::{Case, Listing};
 use sdk_parity_core::text::{count, printable, shorten};
 use std::fmt::Write;
 
 const TABLE_ROWS: usize = 200;
 const MOST_BYTES: usize = 900_000;
 
-pub fn render(report: &Report) -> String {
-    let mut page =
-        format!("## {} sdk-parity: {}\n", if report.ok { "✅" } else { "❌" }, super::summary(report));
-    table(&mut page, report);
-    let (blocking, tolerated): (Vec<&Row>, Vec<&Row>) =
-        report.results.iter().filter(|row| row.status != Status::Pass).partition(|row| report.blocks(row));
-    let details = blocking.iter().map(|row| fenced(&explain::row(row, &report.fixtures.path, Paint(false))));
-    let reasons = tolerated.iter().enumerate().map(|(index, row)| {
+pub fn render(listing: &Listing) -> String {
+    let mut page = format!(
+        "## {} sdk-parity: {}\n",
+        if listing.ok { "✅" } else { "❌" },
+        escaped(&listing.summary_line())
+    );
+    for (label, text) in listing.notes.iter().take(TABLE_ROWS) {
+        _ = writeln!(page, "\n{label}: {}", escaped(text));
+    }
+    table(&mut page, listing);
+    let (blocking, tolerated): (Vec<&Case>, Vec<&Case>) =
+        listing.cases.iter().filter(|case| case.status != Status::Pass).partition(|case| case.blocks);
+    let details = blocking.iter().map(|case| fenced(&explain::case(case, &listing.file, Paint(false))));
+    let reasons = tolerated.iter().enumerate().map(|(index, case)| {
         let gap = if index == 0 { "\n" } else { "" };
         format!(
             "{gap}- **{}** ({}), {}\n",
-            escaped(&row.operation),
-            escaped(&row.half),
-            escaped(&super::headline(row))
+            escaped(&case.operation),
+            escaped(&case.column),
+            escaped(&matrix::headline(case))
         )
     });
     for (shown, entry) in details.chain(reasons).enumerate() {
@@ -34,32 +42,35 @@ pub fn render(report: &Report) -> String {
     page
 }
 
-fn table(page: &mut String, report: &Report) {
-    let (passing, mut others): (Vec<&[Row]>, Vec<&[Row]>) =
-        super::by_operation(report).partition(|rows| rows.iter().all(|row| row.status == Status::Pass));
-    others.sort_by_key(|rows| !rows.iter().any(|row| report.blocks(row)));
-    let halves = super::columns(report);
+fn table(page: &mut String, listing: &Listing) {
+    let (passing, mut others): (Vec<_>, Vec<_>) = matrix::lines(listing)
+        .into_iter()
+        .partition(|cases| cases.iter().all(|case| case.status == Status::Pass));
+    others.sort_by_key(|cases| !cases.iter().any(|case| case.blocks));
+    let halves = matrix::columns(listing);
     if !others.is_empty() {
         let heads: String = halves.iter().map(|half| format!(" {} |", escaped(half))).collect();
         _ = writeln!(page, "\n| operation |{heads}\n|---|{}", "---|".repeat(halves.len()));
     }
-    for rows in others.iter().take(TABLE_ROWS) {
-        let word = |half: &&str| match super::cell(rows, half) {
-            Some(row) if report.blocks(row) => format!(" **{}** |", row.status),
-            Some(row) => format!(" {} |", row.status),
+    for cases in others.iter().take(TABLE_ROWS) {
+        let word = |half: &&str| match matrix::cell(cases, half) {
+            Some(case) if case.blocks => format!(" **{}** |", case.word()),
+            Some(case) => format!(" {} |", case.word()),
             None => " |".to_owned(),
         };
         _ = writeln!(
             page,
             "| {} |{}",
-            escaped(&rows[0].operation),
+            escaped(&cases[0].operation),
             halves.iter().map(word).collect::<String>()
         );
     }
     if let Some(more @ 1..) = others.len().checked_sub(TABLE_ROWS) {
         _ = writeln!(page, "\n… and {}.", count(more, "more operation"));
     }
-    _ = writeln!(page, "\nPassing in every half: {}.", count(passing.len(), "operation"));
+    if listing.is_matrix {
+        _ = writeln!(page, "\nPassing in every half: {}.", count(passing.len(), "operation"));
+    }
 }
 
 /// A fence longer than any run of backticks inside cannot be closed from there.

@@ -1,6 +1,7 @@
 //! A filter picks lines or frames out of many. It is looser than an expected value, because one that
 //! fits too little would let `no_log` and `silence_ms` pass for the wrong reason.
 
+use super::lenient;
 use super::values::{Values, captured_names};
 use crate::wire::Frame;
 use regex::Regex;
@@ -48,6 +49,19 @@ impl Filter {
             Some(search) => search.is_match(&frame.text()),
             None => Comparison::new(&self.target, variables)
                 .accepts(&self.pattern, Some(&frame.value_for(&self.pattern))),
+        }
+    }
+
+    /// Whether it fits in any reading of the frame, so that an odd spelling hides nothing.
+    pub fn may_fit(&self, frame: &Frame, variables: &mut Object) -> bool {
+        let text = frame.text();
+        if let Some(search) = &self.search {
+            return lenient::unescaped(&text).any(|text| search.is_match(&text));
+        }
+        self.fits(frame, variables) || {
+            let mut comparison = Comparison::new(&self.target, variables);
+            let value = lenient::json(&text, &self.pattern, &mut comparison);
+            value.is_some_and(|value| comparison.accepts(&self.pattern, Some(&value)))
         }
     }
 

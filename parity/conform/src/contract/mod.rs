@@ -2,6 +2,7 @@
 
 mod filter;
 mod http;
+mod lenient;
 mod load;
 mod outline;
 mod schema;

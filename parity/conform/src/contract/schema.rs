@@ -1,14 +1,14 @@
 //! The JSON Schemas that answers are held to. A validator passes over what it does not know, so a
 //! schema with any such keyword is refused.
 
-use jsonschema::{Draft, Registry, Validator};
+use jsonschema::Draft;
 use sdk_parity_core::fixture::reader::{self, Problem, Read};
 use sdk_parity_core::json::Json;
+use sdk_parity_core::json::validator::{Formats, Validator, compile, plain};
 use sdk_parity_core::report::{Code, Mismatch};
 use sdk_parity_core::source::Source;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::collections::HashSet;
-use std::fmt::Display;
 use std::path::Path;
 
 /// Keywords that promise nothing about a value.
@@ -36,8 +36,6 @@ const DEPENDENT: [(&str, &[&str]); 5] = [
     ("minContains", &["contains"]),
     ("maxContains", &["contains"]),
 ];
-/// What a document is called, so that a part of it can be referred to.
-const DOCUMENT: &str = "urn:sdk-parity:schema";
 const ERRORS_SHOWN: usize = 100;
 
 pub struct Schema {
@@ -68,17 +66,9 @@ impl Schema {
             Problem::new(format!("this schema cannot be enforced: {why}"))
                 .help("a check that cannot fail is refused; a keyword that is only a note starts with `x-`")
         })?;
-        let unenforceable =
-            |why: &dyn Display| Problem::new(format!("this schema cannot be enforced: {why}"));
-        let registry =
-            Registry::new().draft(draft).add(DOCUMENT, &root).and_then(|builder| builder.prepare());
-        let registry = registry.map_err(|error| unenforceable(&error))?;
-        let options = jsonschema::options().offline().should_validate_formats(true);
-        let validator = match fragment {
-            "" => options.build(&root),
-            _ => options.with_registry(&registry).build(&json!({ "$ref": format!("{DOCUMENT}#{fragment}") })),
-        };
-        Ok(Schema { validator: validator.map_err(|error| unenforceable(&error))? })
+        let validator = compile(&root, fragment, Formats::Checked)
+            .map_err(|why| Problem::new(format!("this schema cannot be enforced: {why}")))?;
+        Ok(Schema { validator })
     }
 
     /// Each place below `path` where the value breaks the schema called `name`.
@@ -95,10 +85,6 @@ impl Schema {
         };
         self.validator.iter_errors(&instance).take(ERRORS_SHOWN).map(mismatch).collect()
     }
-}
-
-fn plain(value: &Json) -> Result<Value, String> {
-    serde_json::from_str(&value.to_string()).map_err(|error| format!("the validator cannot read it: {error}"))
 }
 
 fn require_enforced<'a>(

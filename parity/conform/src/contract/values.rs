@@ -1,10 +1,10 @@
 //! Reads the values of a step, given what has been captured by then.
 
+use sdk_parity_core::fixture::fits_header;
 use sdk_parity_core::fixture::reader::{self, Problem, Read};
 use sdk_parity_core::fixture::{Scope, merged_headers};
 use sdk_parity_core::json::{Json, Map, Object};
 use sdk_parity_core::pattern::Pattern;
-use sdk_parity_core::script::fits_header;
 use std::path::{Component, Path, PathBuf};
 
 /// What a capture holds while the file is only being checked. It can be a port, a path or a header.

@@ -10,7 +10,7 @@ use sdk_parity_core::judge::Comparison;
 use sdk_parity_core::limits::{BODY_BYTES, mebibytes};
 use sdk_parity_core::pattern::Pattern;
 use sdk_parity_core::report::{Code, Mismatch};
-use sdk_parity_process::poll;
+use sdk_parity_runner::child::poll;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -23,7 +23,7 @@ struct Look {
 
 impl Play<'_> {
     pub(super) fn file(&mut self, turn: &Turn, name: &Path, mode: Option<u32>, content: Option<&Pattern>) {
-        let path = self.server().stage.scratch.path().join(name);
+        let path = self.server().workspace.scratch.path().join(name);
         let mode = mode.map(|mode| Pattern::Scalar(octal(mode)));
         let wanted = content.unwrap_or(&Pattern::Any);
         let is_read = content.is_some() || self.schema_of(turn.step).is_some();
@@ -68,7 +68,7 @@ impl Play<'_> {
         if let Some((line, one, other)) = canonical::first_difference(&text, &again) {
             report("repeatable", format!("line {line} is {one:?} in one run, and {other:?} in the next"));
         }
-        let value = match sdk_parity_core::judge::body::json(&first) {
+        let value = match sdk_parity_core::observation::body::json::read(&first) {
             Ok(value) => value,
             Err(why) => return report("content", why),
         };
@@ -86,15 +86,15 @@ impl Play<'_> {
     /// Runs the generator in a scratch folder of its own, so that a path in its output shows.
     fn generate_once(&self, turn: &Turn) -> Result<Vec<u8>, Failed> {
         let mut values = self.values.clone();
-        let stage = self.target.stage(self.fixture, &mut values)?;
+        let workspace = self.target.workspace(self.fixture, &mut values)?;
         let step = Step::read(&turn.written.json, &values).map_err(|problem| problem.message)?;
         let Action::Generate { generate, .. } = step.action else {
             unreachable!("the same step, read again")
         };
-        let limit = step.timeout_ms.map_or(stage.start.timeout, Duration::from_millis);
-        let printed = self.target.complete(&stage, &generate.args, limit)?;
+        let limit = step.timeout_ms.map_or(workspace.start.timeout, Duration::from_millis);
+        let printed = self.target.complete(&workspace, &generate.args, limit)?;
         let Some(file) = generate.file else { return Ok(printed) };
-        Ok(read(&stage.scratch.path().join(&file)).map_err(|why| format!("{}: {why}", file.display()))?)
+        Ok(read(&workspace.scratch.path().join(&file)).map_err(|why| format!("{}: {why}", file.display()))?)
     }
 }
 

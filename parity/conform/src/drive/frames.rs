@@ -2,15 +2,13 @@
 
 use super::Record;
 use super::play::{Play, Turn};
-use super::record::SHOWN_WIDTH;
 use crate::contract::{Contract, Filter, STDIO};
 use crate::wire::{Channel, Frame, Heard, Link};
 use sdk_parity_core::json::{Json, Object, pointer};
 use sdk_parity_core::judge::Comparison;
 use sdk_parity_core::pattern::Pattern;
 use sdk_parity_core::report::{Code, Mismatch};
-use sdk_parity_core::text::{count, shorten};
-use std::borrow::Cow;
+use sdk_parity_core::text::count;
 use std::time::{Duration, Instant};
 
 const NEVER_OPENED: &str = "the channel could not be opened";
@@ -109,7 +107,7 @@ impl Play<'_> {
         let (contract, mut variables) = (self.contract, self.values.variables().clone());
         let Some(channel) = self.channel(turn) else { return Heard::Broken(NEVER_OPENED.to_owned()) };
         channel.next(deadline, |frame| match of {
-            Some(filter) => filter.fits(frame, &mut variables),
+            Some(filter) => filter.may_fit(frame, &mut variables),
             None => !is_ignored(contract, frame),
         })
     }
@@ -152,11 +150,8 @@ pub(super) fn report_unread(contract: &Contract, channel: &str, mut frames: Vec<
         _ => format!("{} came that no step receives", count(frames.len(), "frame")),
     };
     let path = pointer::join("/unread", channel);
-    let cut = |frame: &Frame| match shorten(&frame.text(), SHOWN_WIDTH) {
-        Cow::Borrowed(_) => frame.value(),
-        Cow::Owned(start) => start.into(),
-    };
-    let shown: Json = frames.iter().take(UNREAD_SHOWN).map(cut).collect();
+    let shown: Json = frames.iter().take(UNREAD_SHOWN).map(Frame::value).collect();
     record.see(&path, shown.clone());
-    record.report(Mismatch::new(Code::Frame, path, message).between(None, Some(shown)));
+    let mismatch = Mismatch::new(Code::Frame, path, message).between(None, Some(shown));
+    record.report(Mismatch { is_preview: true, ..mismatch });
 }

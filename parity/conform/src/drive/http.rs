@@ -2,18 +2,17 @@
 
 use super::play::{Play, Turn};
 use crate::contract::{BodyKind, Connect, Request, Response};
-use crate::wire::response::Head;
+use crate::wire::response::{Head, SWITCHING_PROTOCOLS};
 use crate::wire::{Address, Call, Channel, Frame, Handshake, LineSocket, Link};
 use sdk_parity_core::bytes::to_base64;
 use sdk_parity_core::json::{Json, Map, pointer};
-use sdk_parity_core::judge::{body, headers::FRAMING};
+use sdk_parity_core::observation::{body, headers::FRAMING};
 use sdk_parity_core::pattern::Pattern;
 use sdk_parity_core::report::{Code, Mismatch};
 use sdk_parity_core::text::glob;
 
 /// Headers that say which HTTP server it is or when it answered, on which targets need not agree.
 const INCIDENTAL: [&str; 4] = ["date", "server", "keep-alive", "sec-websocket-accept"];
-const SWITCHING_PROTOCOLS: u16 = 101;
 
 impl Play<'_> {
     pub(super) fn request(
@@ -107,6 +106,7 @@ impl Play<'_> {
             return;
         }
         let in_time = call.wait(turn.deadline, |_| false);
+        call.finish();
         let Some(head) = &call.answer.head else { return };
         let (key, body) = match head.is_event_stream() {
             true => ("events", Some(call.events.iter().cloned().collect())),
@@ -153,7 +153,7 @@ impl Play<'_> {
             BodyKind::Events if is_stream => Ok(Some(call.events.iter().cloned().collect())),
             BodyKind::Events => Err("the `content-type` is not `text/event-stream`".to_owned()),
             BodyKind::Json if bytes.is_empty() => Ok(None),
-            BodyKind::Json => body::json(bytes).map(Some),
+            BodyKind::Json => body::json::read(bytes).map(Some),
             BodyKind::Text => Ok(Some(Json::from_bytes(bytes))),
             BodyKind::Base64 => Ok(Some(to_base64(bytes).into())),
         };
@@ -186,5 +186,5 @@ impl Play<'_> {
 
 /// A body as JSON if it is that, and otherwise as text or bytes.
 fn decoded(bytes: &[u8]) -> Option<Json> {
-    (!bytes.is_empty()).then(|| body::json(bytes).unwrap_or_else(|_| Frame::whole(bytes).value()))
+    (!bytes.is_empty()).then(|| body::json::read(bytes).unwrap_or_else(|_| Frame::whole(bytes).value()))
 }

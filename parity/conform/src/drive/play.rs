@@ -90,7 +90,7 @@ impl<'a> Play<'a> {
         if let Some(server) = self.server {
             server.log_start = server.log.count();
             // Two targets never have the same folder, and so `--diff` must not see it.
-            let scratch = server.stage.scratch.path().to_string_lossy();
+            let scratch = server.workspace.scratch.path().to_string_lossy();
             self.record.seen.for_each_string(&mut |text| *text = text.replace(&*scratch, "{scratch}"));
         }
     }

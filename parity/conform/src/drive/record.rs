@@ -10,7 +10,7 @@ use sdk_parity_core::report::{Code, Mismatch};
 use sdk_parity_core::text::shorten;
 use std::sync::Arc;
 
-pub(super) const SHOWN_WIDTH: usize = 4000;
+const SHOWN_WIDTH: usize = 4000;
 
 #[derive(Clone)]
 pub struct Record {
@@ -109,7 +109,7 @@ impl Record {
                 Err(_) => line.to_owned(),
             };
             self.mask.text(&mut line);
-            line
+            shorten(&line, SHOWN_WIDTH / 2).into_owned()
         }));
         (last.detail, self.has_log) = (Some(lines.join("\n")), true);
     }

@@ -1,21 +1,21 @@
 //! A target's process, from its start to its end.
 
-use super::target::{self, Failed, Stage, drain, ending, tail};
+use super::target::{self, Failed, Workspace, drain, ending, tail};
 use super::{Record, Target, frames};
 use crate::contract::{Contract, Fixture, Ready, Stop, Values};
 use crate::wire::{Address, Channel, Frame, Lines, Link, Stdio};
 use sdk_parity_core::json::{Json, Object};
 use sdk_parity_core::report::{Code, Mismatch};
-use sdk_parity_process::{DRAIN, Group, Pipes, poll};
+use sdk_parity_runner::child::{DRAIN, Group, Pipes, poll};
 use std::time::Duration;
 
 const START: &str = "/start";
 const STOP: &str = "/stop";
 
 pub(super) struct Server {
-    // Before the stage, so that it is killed before its folder is removed.
+    // Before the workspace, so that it is killed before its folder is removed.
     group: Group,
-    pub stage: Stage,
+    pub workspace: Workspace,
     pub stdio: Channel,
     pub log: Lines,
     stdout: Lines,
@@ -55,13 +55,13 @@ impl Server {
     }
 
     fn spawn(fixture: &Fixture, target: &Target, values: &mut Values) -> Result<Server, Failed> {
-        let stage = target.stage(fixture, values)?;
-        let start = &stage.start;
+        let workspace = target.workspace(fixture, values)?;
+        let start = &workspace.start;
         if let Some(args) = &start.prepare {
-            let prepared = target.complete(&stage, args, start.timeout);
+            let prepared = target.complete(&workspace, args, start.timeout);
             prepared.map_err(|failed| Failed { why: format!("in `prepare`, {}", failed.why), ..failed })?;
         }
-        let (group, Pipes { stdin, stdout: printed, stderr }) = target.spawn(&stage, &start.args)?;
+        let (group, Pipes { stdin, stdout: printed, stderr }) = target.spawn(&workspace, &start.args)?;
         let (log, stdout) = (Lines::default(), Lines::default());
         log.follow(stderr);
         let is_ready_on_stdout = start.ready.as_ref().is_some_and(|ready| ready.on_stdout);
@@ -73,7 +73,7 @@ impl Server {
         let taken = usize::from(is_ready_on_stdout && !start.refused);
         Ok(Server {
             group,
-            stage,
+            workspace,
             stdio: Channel::new(Link::Stdio(Stdio::new(stdin, frames, taken))),
             log,
             stdout,
@@ -86,7 +86,7 @@ impl Server {
     }
 
     fn await_ready(&mut self, values: &mut Values) -> Result<(), Box<Mismatch>> {
-        let start = &self.stage.start;
+        let start = &self.workspace.start;
         let Some(ready) = &start.ready else { return Ok(()) };
         let wrong = |code, message: &str, line: Option<&Frame>| {
             let (expected, actual) = (ready.filter.pattern.to_json(), line.map(Frame::value));
@@ -128,8 +128,8 @@ impl Server {
     /// The first line of stdout, or where other lines are only a log, the first that fits.
     fn first_word(&self, ready: &Ready, values: &mut Values) -> Option<Frame> {
         let lines = if ready.on_stdout { &self.stdout } else { &self.log };
-        let takes_any = ready.on_stdout && !self.stage.start.stdout_is_log;
-        self.search(lines, 0, self.stage.start.timeout, |_, line| {
+        let takes_any = ready.on_stdout && !self.workspace.start.stdout_is_log;
+        self.search(lines, 0, self.workspace.start.timeout, |_, line| {
             takes_any || ready.filter.fits(line, values.variables())
         })
     }
@@ -158,11 +158,12 @@ impl Server {
 
     /// A process with no line of readiness may still be starting until its first line on stdout.
     pub fn time_to_start(&self) -> Option<Duration> {
-        (self.stage.start.ready.is_none() && self.stdout.count() == 0).then_some(self.stage.start.timeout)
+        (self.workspace.start.ready.is_none() && self.stdout.count() == 0)
+            .then_some(self.workspace.start.timeout)
     }
 
     pub fn signal(&mut self, name: &str) -> Result<(), String> {
-        let is_stop = matches!(self.stage.start.stop, Stop::Signal(stop) if stop == name);
+        let is_stop = matches!(self.workspace.start.stop, Stop::Signal(stop) if stop == name);
         if let Some(status) = self.group.exit_status(Duration::ZERO) {
             return Err(format!("the target had already ended, with {}", ending(status)));
         }
@@ -227,8 +228,8 @@ impl Server {
     }
 
     fn ask_to_stop(&mut self, record: &mut Record) {
-        let limit = self.stage.start.timeout;
-        let how = match self.stage.start.stop {
+        let limit = self.workspace.start.timeout;
+        let how = match self.workspace.start.stop {
             Stop::Kill => return,
             Stop::Stdin => {
                 self.close_stdin();
@@ -259,7 +260,7 @@ impl Server {
         for (path, line, filter, mut variables) in std::mem::take(&mut record.forbidden) {
             record.line = Some(line);
             let found =
-                self.search(&self.log, 0, Duration::ZERO, |_, line| filter.fits(line, &mut variables));
+                self.search(&self.log, 0, Duration::ZERO, |_, line| filter.may_fit(line, &mut variables));
             if let Some(found) = found.as_ref().map(Frame::value) {
                 let message = format!("a line fits {}, and none may", filter.pattern.to_json());
                 record.see(&path, true.into());

@@ -3,7 +3,7 @@
 use crate::contract::{Contract, Fixture, SCRATCH, Start, Values};
 use crate::wire::Lines;
 use sdk_parity_core::json::{Json, Map};
-use sdk_parity_process::{DRAIN, Group, Pipes, Scratch, poll};
+use sdk_parity_runner::child::{DRAIN, Group, Pipes, Scratch, poll};
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -32,7 +32,7 @@ pub struct Target {
 }
 
 /// A fresh scratch folder with the fixture's files, and the start that goes with it.
-pub(super) struct Stage {
+pub(super) struct Workspace {
     pub scratch: Scratch,
     pub start: Start,
 }
@@ -61,8 +61,8 @@ impl Target {
         Values::new(Some(&self.name), &contract.header_sets, &fixture.config)
     }
 
-    /// Sets a stage, and puts its path among the values.
-    pub(super) fn stage(&self, fixture: &Fixture, values: &mut Values) -> Result<Stage, String> {
+    /// Sets a workspace, and puts its path among the values.
+    pub(super) fn workspace(&self, fixture: &Fixture, values: &mut Values) -> Result<Workspace, String> {
         let scratch = Scratch::new().map_err(|error| format!("cannot make a scratch folder: {error}"))?;
         values.variables().insert(SCRATCH.to_owned(), scratch.path().to_string_lossy().into_owned().into());
         let start = Start::read(&fixture.start, values).map_err(|problem| problem.message)?;
@@ -72,11 +72,11 @@ impl Target {
                 .and_then(|()| std::fs::write(&path, content));
             written.map_err(|error| format!("cannot write the scratch file {}: {error}", name.display()))?;
         }
-        Ok(Stage { scratch, start })
+        Ok(Workspace { scratch, start })
     }
 
-    pub(super) fn spawn(&self, stage: &Stage, args: &[String]) -> Result<(Group, Pipes), String> {
-        let mut command = sdk_parity_process::command(&self.command, &self.folder)?;
+    pub(super) fn spawn(&self, workspace: &Workspace, args: &[String]) -> Result<(Group, Pipes), String> {
+        let mut command = sdk_parity_runner::child::command(&self.command, &self.folder)?;
         if !self.folder.as_os_str().is_empty() {
             command.current_dir(&self.folder);
         }
@@ -84,21 +84,21 @@ impl Target {
         command
             .args(args)
             .env_clear()
-            .envs(REDIRECTED.iter().map(|name| (name, stage.scratch.path())))
+            .envs(REDIRECTED.iter().map(|name| (name, workspace.scratch.path())))
             .envs(inherited.filter_map(|name| Some((name, std::env::var_os(name)?))))
             .envs(&self.env)
-            .envs(&stage.start.env);
+            .envs(&workspace.start.env);
         Group::spawn(command)
     }
 
     /// Runs the command to a successful end, and gives its stdout.
     pub(super) fn complete(
         &self,
-        stage: &Stage,
+        workspace: &Workspace,
         args: &[String],
         limit: Duration,
     ) -> Result<Vec<u8>, Failed> {
-        let (group, Pipes { stdin, stdout, stderr }) = self.spawn(stage, args)?;
+        let (group, Pipes { stdin, stdout, stderr }) = self.spawn(workspace, args)?;
         drop(stdin);
         let (printed, log) = (Lines::default(), Lines::default());
         printed.follow(stdout);
@@ -124,10 +124,7 @@ pub(super) fn drain(pipes: &[&Lines]) {
 
 pub(super) fn tail(log: &Lines) -> String {
     let lines = (log.count().saturating_sub(TAIL_LINES)..log.count()).filter_map(|index| log.get(index));
-    let cut = |line: Vec<u8>| {
-        sdk_parity_core::text::shorten(String::from_utf8_lossy(&line).trim_end(), 2000).into()
-    };
-    lines.map(cut).collect::<Vec<String>>().join("\n")
+    lines.map(|line| String::from_utf8_lossy(&line).trim_end().to_owned()).collect::<Vec<_>>().join("\n")
 }
 
 /// The exit code, or the name of the signal that ended the process.

@@ -85,6 +85,13 @@ pub(super) fn is_timeout(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::TimedOut | io::ErrorKind::Interrupted)
 }
 
+impl Socket {
+    /// Tells the peer that nothing more will be sent.
+    pub(super) fn close_writing(&self) {
+        _ = self.socket.shutdown(std::net::Shutdown::Write);
+    }
+}
+
 impl Read for Socket {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // Some systems refuse the option once the peer has gone, and then the read cannot wait.

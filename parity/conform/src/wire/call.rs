@@ -1,17 +1,21 @@
 //! One HTTP request on a connection of its own, and as much of its answer as has come.
 
 use super::address::is_timeout;
-use super::response::Decoder;
-use super::sse::Events;
+use super::response::{Decoder, SWITCHING_PROTOCOLS};
 use super::{Address, Frame, Heard, Socket};
 use crate::contract::Request;
 use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::encoding::{unpack, unpack_start};
+use sdk_parity_core::stream::Events;
 use std::collections::VecDeque;
 use std::io::{Read, Write};
 use std::time::{Duration, Instant};
 
 /// How long a write may block before we look for an early answer.
 const WRITE_SLICE: Duration = Duration::from_millis(20);
+
+/// How long a target may take to close, once its answer is whole and we have closed our side.
+const CLOSING: Duration = Duration::from_millis(500);
 
 pub struct Call {
     pub(super) socket: Socket,
@@ -68,6 +72,18 @@ impl Call {
         true
     }
 
+    /// Looks for bytes after a whole answer, which may come in a later packet.
+    pub fn finish(&mut self) {
+        let is_upgrade = self.answer.head.as_ref().is_some_and(|head| head.status == SWITCHING_PROTOCOLS);
+        if self.answer.is_whole() && self.broken.is_none() && !is_upgrade {
+            self.socket.close_writing();
+            self.socket.deadline = Instant::now() + CLOSING;
+            let mut byte = [0];
+            let count = self.socket.read(&mut byte).unwrap_or(0);
+            self.broken = self.answer.feed(&byte[..count]).err();
+        }
+    }
+
     pub(super) fn next(&mut self, deadline: Instant) -> Heard {
         self.wait(deadline, |call| !call.events.is_empty());
         match (self.events.pop_front(), &self.broken) {
@@ -88,9 +104,18 @@ impl Call {
             Err(error) => Err(format!("the connection broke: {error}")),
         };
         self.broken = decoded.err();
-        if self.answer.head.as_ref().is_some_and(|head| head.is_event_stream()) {
-            self.events.extend(self.parser.feed(&self.answer.body[self.parsed_bytes..]));
-            self.parsed_bytes = self.answer.body.len();
+        let Some(head) = &self.answer.head else { return };
+        let encoding = head.header("content-encoding").unwrap_or_default();
+        if head.is_event_stream() {
+            let so_far = unpack_start(encoding, &self.answer.body);
+            self.events.extend(self.parser.feed(so_far.get(self.parsed_bytes..).unwrap_or_default()));
+            self.parsed_bytes = self.parsed_bytes.max(so_far.len());
+        }
+        if self.answer.is_whole() && self.broken.is_none() {
+            match unpack(encoding, &self.answer.body) {
+                Ok(unpacked) => self.answer.body = unpacked.into_owned(),
+                Err(why) => self.broken = Some(why),
+            }
         }
     }
 }

@@ -3,6 +3,7 @@
 use sdk_parity_core::bytes::to_base64;
 use sdk_parity_core::json::Json;
 use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::stream::structured;
 use std::borrow::Cow;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,10 +46,7 @@ impl Frame {
     /// Text that holds a JSON object or array is that value.
     pub fn value(&self) -> Json {
         match self {
-            Frame::Text(text) => {
-                let is_json = text.trim_start().starts_with(['{', '[']);
-                is_json.then(|| Json::parse(text).ok()).flatten().unwrap_or_else(|| text.as_str().into())
-            }
+            Frame::Text(text) => structured(text).unwrap_or_else(|| text.as_str().into()),
             Frame::Binary(bytes) => Json::object([("base64", to_base64(bytes).into())]),
             Frame::Event(event) => event.clone(),
             Frame::Unfinished(text) => Json::object([("unfinished_line", text.as_str().into())]),

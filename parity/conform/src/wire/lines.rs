@@ -4,7 +4,7 @@ use super::address::is_timeout;
 use super::{Frame, Heard, Socket};
 use parking_lot::Mutex;
 use sdk_parity_core::limits::{BODY_BYTES, mebibytes};
-use sdk_parity_process::poll;
+use sdk_parity_runner::child::poll;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};

@@ -6,7 +6,6 @@ mod channel;
 mod frame;
 mod lines;
 pub mod response;
-pub mod sse;
 mod websocket;
 
 pub use address::{Address, Socket};

@@ -1,8 +1,8 @@
 use proptest::prelude::*;
 use sdk_parity_conform::wire::Address;
 use sdk_parity_conform::wire::response::Decoder;
-use sdk_parity_conform::wire::sse::Events;
 use sdk_parity_core::json::Json;
+use sdk_parity_core::stream::{Events, records};
 
 /// Parsing alone: nothing here opens a socket.
 #[test]
@@ -58,6 +58,8 @@ fn a_broken_answer_is_never_taken_for_a_whole_one() {
         ("transfer-encoding: chunked\r\n\r\n4\r\nhello\r\n0\r\n\r\n", "framing is broken"),
         ("transfer-encoding: chunked\r\n\r\n\r\n\r\n", "framing is broken"),
         ("content-le", "no answer"),
+        ("content-length: 4\r\n\r\nhello", "bytes follow"),
+        ("transfer-encoding: chunked\r\n\r\n0\r\n\r\nhello", "bytes follow"),
     ];
     for (rest, why) in answers {
         let error = decode(&format!("HTTP/1.1 200 OK\r\n{rest}"), 3).unwrap_err();
@@ -69,7 +71,7 @@ fn a_broken_answer_is_never_taken_for_a_whole_one() {
 fn events_read_the_same_in_any_pieces() {
     let stream =
         "\u{feff}data:é\r\ndata\r\rid: 1\n\n: note\nevent: e\nretry: 5\ndata:  [1]\r\n\r\ndata: unfinished\n";
-    let expected = r#"[{"event":"message","data":"é\n"},{"event":"e","retry":5,"data":[1]}]"#;
+    let expected = r#"[{"event":"message","data":"é\n"},{"id":"1","event":"e","retry":5,"data":[1]}]"#;
     for piece in 1..=stream.len() {
         let mut parser = Events::default();
         let events: Json = stream.as_bytes().chunks(piece).flat_map(|bytes| parser.feed(bytes)).collect();
@@ -93,4 +95,11 @@ proptest! {
 fn an_id_with_a_nul_and_a_retry_with_a_sign_are_ignored() {
     let events = Events::default().feed(b"id: a\0\nretry: +5\ndata: x\n\n");
     assert_eq!(events, [Json::object([("event", "message".into()), ("data", "x".into())])]);
+}
+
+#[test]
+fn a_record_is_found_where_it_stands_whatever_ends_its_line() {
+    let stream = "\u{feff}data: {\"a\": 1} \r\n\r\nid: [0]\rdata:[2]\rdata: [DONE]\n {}";
+    let found = records(stream.as_bytes()).into_iter().map(|record| (record.line, &stream[record.span]));
+    assert_eq!(found.collect::<Vec<_>>(), [(0, "{\"a\": 1}"), (3, "[2]"), (5, "{}")]);
 }

@@ -3,17 +3,21 @@
 //! `serde_json::Value` gives the first two only through Cargo features, which would also change the
 //! Rust SDK under test, and it cannot give the third.
 
+pub mod edit;
+pub mod layout;
 mod number;
 pub mod outline;
 mod parse;
 pub mod pointer;
 mod serde_support;
+pub mod tree;
+#[cfg(feature = "json-schema")]
+pub mod validator;
 mod write;
 
 pub use number::Number;
 pub use parse::{Dialect, ParseError};
 pub use serde_support::present;
-pub(crate) use write::needs_escapes;
 
 pub type Map<V> = indexmap::IndexMap<String, V, foldhash::fast::FixedState>;
 pub type Object = Map<Json>;
@@ -82,6 +86,17 @@ impl Json {
             Json::String(_) => "a string",
             Json::Array(_) => "an array",
             Json::Object(_) => "an object",
+        }
+    }
+
+    /// Adds a member, and the objects on the way to it. False if something is in the way.
+    pub fn insert_at(&mut self, keys: &[String], value: Json) -> bool {
+        match (self, keys) {
+            (Json::Object(entries), [key]) => entries.insert(key.clone(), value).is_none(),
+            (Json::Object(entries), [key, rest @ ..]) => {
+                entries.entry(key.clone()).or_insert(Json::Object(Object::default())).insert_at(rest, value)
+            }
+            _ => false,
         }
     }
 

@@ -51,7 +51,7 @@ fn write_value(value: &Json, canonical: bool, out: &mut impl Write) -> fmt::Resu
     }
 }
 
-pub(crate) fn needs_escapes(text: &str) -> bool {
+fn needs_escapes(text: &str) -> bool {
     text.bytes().any(|byte| matches!(byte, b'"' | b'\\' | 0..=31))
 }
 

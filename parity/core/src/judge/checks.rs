@@ -1,17 +1,14 @@
 //! Names what the judge checks in an operation, for a report of what has passed.
 
-use crate::fixture::{Blow, Body, Expectation, Operation};
+use crate::fixture::{Body, Expectation, InterruptionKind, Known, Operation};
 use crate::json::pointer;
 use crate::report::{Row, Status};
 
 /// Each check that has passed, as the path at which it would have failed; `no_leak:KEY` stands for a
 /// secret. `row` is the verdict, if that is not a pass.
 pub fn passed_checks(operation: &Operation, row: Option<&Row>) -> Vec<String> {
-    let differs = |check: &str, path: &str| {
-        // `/requests` and `/fakes/NAME` are counts, and say nothing of what is below them.
-        let is_count = check == "/requests" || (check.starts_with("/fakes/") && !check.ends_with("/args"));
-        pointer::covers(path, check) || (!is_count && pointer::covers(check, path))
-    };
+    let differs =
+        |check: &str, path: &str| Known::path_covers(path, check) || Known::path_covers(check, path);
     let holds = |check: &String| {
         row.is_none_or(|row| {
             row.status != Status::Unsupported && !row.mismatches.iter().any(|each| differs(check, &each.path))
@@ -33,15 +30,20 @@ fn checks(operation: &Operation) -> Vec<String> {
         let parts = ["method", "url", "query", "headers"].into_iter().chain(parts);
         checks.extend(parts.map(|part| format!("/requests/{index}/{part}")));
     }
-    if let Some(expect) = operation.expect.as_ref().filter(|_| operation.steps.is_empty()) {
+    if let Some(expect) =
+        operation.expect.as_ref().filter(|_| operation.steps.is_empty() && !operation.is_request_only)
+    {
         checks.extend(outcomes(expect).iter().map(|part| format!("/{part}")));
     }
     for (index, call) in
         operation.steps.iter().enumerate().filter_map(|(index, step)| Some((index, step.call()?)))
     {
-        let blow = call.interruption.iter().map(|interruption| interruption.kind.key());
-        let outcomes = if call.suffers(Blow::Crash) { &[] } else { outcomes(&call.expect) };
-        checks.extend(blow.chain(outcomes.iter().copied()).map(|part| format!("/steps/{index}/{part}")));
+        let interruption = call.interruption.iter().map(|interruption| interruption.kind.key());
+        let outcomes =
+            if call.is_interrupted_by(InterruptionKind::Crash) { &[] } else { outcomes(&call.expect) };
+        checks.extend(
+            interruption.chain(outcomes.iter().copied()).map(|part| format!("/steps/{index}/{part}")),
+        );
     }
     for (name, turns) in &operation.setting.fakes {
         let at = pointer::join("/fakes", name);

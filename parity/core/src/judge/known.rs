@@ -1,7 +1,6 @@
 //! `known`: tolerates the failures that it lists, and fails once they are gone.
 
 use crate::fixture::Known;
-use crate::json::pointer::covers;
 use crate::report::{Code, Mismatch};
 
 pub fn excuse(known: &Known, mismatches: &mut Vec<Mismatch>) {
@@ -15,7 +14,8 @@ pub fn excuse(known: &Known, mismatches: &mut Vec<Mismatch>) {
     if mismatches.is_empty() && known.at.is_empty() {
         mismatches.push(Mismatch::new(Code::StaleKnown, "", "this passes now: remove the half from `known`"));
     }
-    let is_stale = |path: &&String| !mismatches.iter().any(|mismatch| covers(path, &mismatch.path));
+    let is_stale =
+        |path: &&String| !mismatches.iter().any(|mismatch| Known::path_covers(path, &mismatch.path));
     let stale = |path| {
         Mismatch::new(Code::StaleKnown, path, "nothing differs here now: remove this path from `known`")
     };

@@ -5,10 +5,10 @@ use crate::fixture::Operation;
 use crate::json::{Json, pointer};
 use crate::observation::{Observation, Outcome, Request};
 use crate::report::{Code, Mismatch};
-use crate::secret::Canary;
+use crate::secret::Secret;
 
 struct Search {
-    canaries: Vec<Canary>,
+    secrets: Vec<Secret>,
     found: Vec<Mismatch>,
 }
 
@@ -16,7 +16,7 @@ pub(super) fn find(operation: &Operation, Observation { traffic, outcome }: &Obs
     if operation.setting.secrets.is_empty() {
         return Vec::new();
     }
-    let mut search = Search { canaries: Canary::all(operation), found: Vec::new() };
+    let mut search = Search { secrets: Secret::declared(operation), found: Vec::new() };
     search.requests(operation, &traffic.requests);
     match outcome {
         Outcome::Result(endings) if !operation.steps.is_empty() => {
@@ -57,12 +57,8 @@ impl Search {
                         place,
                     );
                 }
-                let body = super::body::unpacked(request);
-                self.text(
-                    &format!("{at}/body"),
-                    &String::from_utf8_lossy(body.as_deref().unwrap_or(&request.body.0)),
-                    place,
-                );
+                let body = crate::observation::Decoded::of(request);
+                self.text(&format!("{at}/body"), &String::from_utf8_lossy(body.content().bytes), place);
             }
             let status = request.exchange.and_then(|index| operation.exchanges.get(index)?.reply.status);
             home = matches!(status, Some(300..400)).then(|| home.unwrap_or(&request.origin));
@@ -86,9 +82,9 @@ impl Search {
     }
 
     fn text(&mut self, at: &str, text: &str, place: &str) {
-        for canary in &self.canaries {
-            let Some(spelling) = canary.spelling_in(text) else { continue };
-            let subject = format!("the secret `{}` is in ", canary.key);
+        for secret in &self.secrets {
+            let Some(spelling) = secret.spelling_in(text) else { continue };
+            let subject = format!("the secret `{}` is in ", secret.name);
             if !self.found.iter().any(|seen| seen.path == at && seen.message.starts_with(&subject)) {
                 self.found.push(Mismatch::new(Code::SecretLeak, at, format!("{subject}{place}, {spelling}")));
             }

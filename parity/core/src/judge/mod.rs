@@ -1,11 +1,10 @@
 //! The judge: compares an observation with its operation, and reports every mismatch.
 
-pub mod body;
+mod body;
 mod checks;
-pub mod headers;
+mod ending;
 pub mod known;
 mod leaks;
-pub mod multipart;
 pub mod near_miss;
 mod repeat;
 mod request;
@@ -13,20 +12,23 @@ mod scenario;
 mod tables;
 mod unordered;
 mod value;
-mod verbatim;
 pub mod wait;
 
 pub use checks::passed_checks;
-pub use repeat::Residue;
+pub use repeat::Unchecked;
 pub use value::Comparison;
 
-use crate::fixture::{Expectation, Fixtures, Ignore, Operation, Wire};
+use crate::fixture::{Fixtures, Ignore, Operation, Wire};
 use crate::json::{Json, Map};
 use crate::limits::EXTRA_REQUESTS;
-use crate::observation::{Observation, Outcome, Request, Traffic};
-use crate::pattern::entry_for;
+use crate::mask::Mask;
+use crate::observation::special::{Special, SpecialKind};
+use crate::observation::{CrashKind, Observation, Outcome, Request, Traffic};
+use crate::pattern::{ambiguity, entry_for};
 use crate::report::{Code, Mismatch, Row};
 use crate::text::count;
+use ending::Ending;
+use std::collections::HashSet;
 
 /// The verdict on one operation in one half, with `known` applied.
 pub fn verdict(fixtures: &Fixtures, index: usize, half: &str, observation: &Observation) -> Row {
@@ -35,6 +37,11 @@ pub fn verdict(fixtures: &Fixtures, index: usize, half: &str, observation: &Obse
     let known = entry_for(&operation.known, half);
     if let Some(known) = known {
         known::excuse(known, &mut found);
+    }
+    found.extend(ambiguity(&operation.known, half).map(|why| Mismatch::new(Code::StaleKnown, "", why)));
+    if !found.is_empty() {
+        let mask = Mask::for_run(operation, &observation.traffic.requests);
+        found.iter_mut().for_each(|mismatch| mask.mismatch(mismatch));
     }
     Row { reason: known.map(|known| known.reason.clone()), ..Row::of(fixtures, index, half, found) }
 }
@@ -46,16 +53,32 @@ pub fn mismatches(operation: &Operation, half: &str, observation: &Observation) 
         return vec![lack];
     }
     let mut captures = Map::default();
-    let mut comparison = Comparison::binding(half, &mut captures);
+    let mut comparison = Comparison::binding(half, &mut captures).with_dates_of(observation);
     compare(operation, observation, &mut comparison);
     // That reading has only bound the captures, so that a `$$ref` may stand before its `$$capture`.
     if comparison.has_met_a_name() {
-        comparison = Comparison::new(half, &mut captures);
+        comparison = Comparison::new(half, &mut captures).with_dates_of(observation);
         compare(operation, observation, &mut comparison);
     }
     let mut found = comparison.into_mismatches();
+    // The null that stands in for such a value is ours, and not the SDK's.
+    let not_json: Vec<Mismatch> = not_json(observation).filter(|_| !operation.is_request_only).collect();
+    let paths: HashSet<&String> = not_json.iter().map(|mismatch| &mismatch.path).collect();
+    found.retain(|other| !paths.contains(&other.path));
+    found.extend(not_json);
     found.extend(leaks::find(operation, observation));
     found
+}
+
+/// A mismatch for each value of a result or an error that has no JSON form.
+pub fn not_json(observation: &Observation) -> impl Iterator<Item = Mismatch> {
+    let mismatch = |Special { path, kind }: &Special| {
+        let SpecialKind::NotJson(what) = kind else { return None };
+        let root = path.split('/').find(|step| matches!(*step, "result" | "error"));
+        let code = if root == Some("error") { Code::Error } else { Code::Result };
+        Some(Mismatch::new(code, path, format!("{what} has no JSON form")))
+    };
+    observation.traffic.special.iter().filter_map(mismatch)
 }
 
 /// Binds what a request captures, and tells how far it is from the wire: 0 if it matches.
@@ -80,16 +103,21 @@ fn compare(operation: &Operation, observation: &Observation, comparison: &mut Co
         comparison.report(Mismatch::new(Code::EscapedRequest, "/requests", escape));
     }
     // What a broken handler did not get round to sending is no finding of its own.
-    if !matches!(outcome, Outcome::Crash(_) | Outcome::MissingHandler) {
+    if !matches!(outcome, Outcome::Crash(_)) {
         compare_traffic(operation, traffic, outcome, comparison);
-        traffic.stage.iter().for_each(|stage| scenario::compare_fakes(operation, stage, comparison));
+        traffic.scenario.iter().for_each(|log| scenario::compare_fakes(operation, log, comparison));
     }
-    match (outcome, &traffic.stage, &operation.expect) {
-        (Outcome::Result(endings), Some(stage), _) if !operation.steps.is_empty() => {
-            scenario::compare_steps(operation, endings, stage, comparison)
+    match (outcome, &traffic.scenario, &operation.expect) {
+        (Outcome::Result(_) | Outcome::Error { .. }, ..) if operation.is_request_only => {}
+        (Outcome::Result(endings), Some(log), _) if !operation.steps.is_empty() => {
+            scenario::compare_steps(operation, endings, log, comparison)
         }
-        (Outcome::Result(_) | Outcome::Error { .. }, _, Some(expect)) => {
-            compare_ending(operation, "", expect, outcome, comparison)
+        (Outcome::Result(result), _, Some(expect)) => {
+            ending::compare(operation, "", expect, Ending::Returned(result), comparison)
+        }
+        (Outcome::Error { error, items, stack }, _, Some(expect)) => {
+            let ending = Ending::Threw { error, items: items.as_ref(), stack: stack.as_ref() };
+            ending::compare(operation, "", expect, ending, comparison)
         }
         _ => breakdown(operation, outcome).into_iter().for_each(|mismatch| comparison.report(mismatch)),
     }
@@ -138,59 +166,18 @@ fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, 
     }
 }
 
-/// What a handler returned or threw. `at` is the path of its step, if it has one.
-fn compare_ending(
-    operation: &Operation,
-    at: &str,
-    expect: &Expectation,
-    outcome: &Outcome,
-    comparison: &mut Comparison,
-) {
-    let (at_result, at_error) = (format_args!("{at}/result"), format_args!("{at}/error"));
-    match (outcome, expect) {
-        (Outcome::Result(result), Expectation::Result(expected)) => {
-            comparison.check(Code::Result, at_result, expected, Some(result))
-        }
-        (
-            Outcome::Error { error, items, .. },
-            Expectation::Error { error: expected, items: expected_items },
-        ) => {
-            if let Some(expected_items) = expected_items {
-                let none = Json::Array(Vec::new());
-                comparison.check(
-                    Code::Result,
-                    at_result,
-                    expected_items,
-                    Some(items.as_ref().unwrap_or(&none)),
-                );
-            }
-            comparison.check(Code::Error, at_error, expected, Some(error))
-        }
-        (Outcome::Result(result), Expectation::Error { error, .. }) => comparison.report(
-            Mismatch::new(Code::Error, at_error.to_string(), "the handler returned, and should have thrown")
-                .between(Some(error.to_json()), None)
-                .with_detail(Some(format!("it returned {}", masked(operation, result)))),
-        ),
-        (Outcome::Error { error, stack, .. }, Expectation::Result(_)) => comparison.report(
-            Mismatch::new(Code::Error, at_error.to_string(), "the handler threw, and should have returned")
-                .between(None, Some(error.clone()))
-                .with_detail(stack.clone()),
-        ),
-        _ => {}
-    }
-}
-
 /// Why a handler gave neither a result nor an error.
 fn breakdown(operation: &Operation, outcome: &Outcome) -> Option<Mismatch> {
     Some(match outcome {
         Outcome::Result(_) | Outcome::Error { .. } => return None,
-        Outcome::Unplain(unplain) => {
-            let root = unplain.path.split('/').find(|step| matches!(*step, "result" | "error"));
-            let code = if root == Some("error") { Code::Error } else { Code::Result };
-            Mismatch::new(code, &unplain.path, format!("{} has no faithful JSON form", unplain.found))
-        }
+
         Outcome::Crash(crash) => {
-            Mismatch::new(Code::Crash, "", &crash.message).with_detail(crash.stack.clone())
+            let code = match crash.kind {
+                CrashKind::MissingCallee => Code::MissingHandler,
+                CrashKind::MissingParameter => Code::MissingParameter,
+                _ => Code::Crash,
+            };
+            Mismatch::new(code, "", &crash.message).with_detail(crash.stack.clone())
         }
         Outcome::Timeout { log } => {
             let message = format!("the handler did not finish within {} ms", operation.timeout_ms);
@@ -201,12 +188,5 @@ fn breakdown(operation: &Operation, outcome: &Outcome) -> Option<Mismatch> {
                 format!("stopped as a retry loop, after {EXTRA_REQUESTS} requests beyond the script");
             Mismatch::new(Code::Timeout, "", message)
         }
-        Outcome::MissingHandler => crate::half::missing_handler(&operation.handler, None),
     })
-}
-
-fn masked(operation: &Operation, result: &Json) -> String {
-    let mut result = result.clone();
-    crate::mask::Mask::for_operation(operation).value_at("/result", &mut result);
-    crate::text::shorten(&result.to_string(), 300).into_owned()
 }

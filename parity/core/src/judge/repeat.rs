@@ -7,10 +7,10 @@ use crate::observation::{Observation, Outcome};
 use crate::report::{Code, Mismatch};
 
 /// What a run showed that no matcher covers, by path: wrong values, and those that nothing checks.
-pub struct Residue(Vec<(String, Option<Json>, String)>);
+pub struct Unchecked(Vec<(String, Option<Json>, String)>);
 
-impl Residue {
-    pub fn of(operation: &Operation, half: &str, observation: &Observation) -> Residue {
+impl Unchecked {
+    pub fn of(operation: &Operation, half: &str, observation: &Observation) -> Unchecked {
         let Observation { traffic, outcome } = observation;
         let wrong = mismatches(operation, half, observation).into_iter().map(|mismatch| {
             // A wait in real time is never the same twice.
@@ -18,9 +18,9 @@ impl Residue {
             let actual = mismatch.actual().filter(|_| is_exact).cloned();
             (mismatch.path, actual, format!("{}: {}", mismatch.code, mismatch.message))
         });
-        let mut residue: Vec<_> = wrong.collect();
+        let mut values: Vec<_> = wrong.collect();
         let mut note =
-            |path: String, value| residue.push((path, Some(value), "no matcher covers this".to_owned()));
+            |path: String, value| values.push((path, Some(value), "no matcher covers this".to_owned()));
         for (index, request) in traffic.requests.iter().enumerate() {
             let wire = request.exchange.and_then(|index| operation.exchanges.get(index)?.wire.as_ref());
             if wire.is_some_and(|wire| matches!(wire.body, Body::Unchecked)) {
@@ -47,17 +47,17 @@ impl Residue {
             }
             _ => {}
         }
-        Residue(residue)
+        Unchecked(values)
     }
 
     /// The first place at which run number `run` differs from this, the first.
-    pub fn variation(&self, later: &Residue, run: u64) -> Option<Mismatch> {
-        let lacks = |residue: &Residue, entry: &(String, Option<Json>, String)| {
-            !residue.0.iter().any(|own| own.0 == entry.0 && own.1 == entry.1)
+    pub fn variation(&self, later: &Unchecked, run: u64) -> Option<Mismatch> {
+        let lacks = |values: &Unchecked, entry: &(String, Option<Json>, String)| {
+            !values.0.iter().any(|own| own.0 == entry.0 && own.1 == entry.1)
         };
         let (path, _, what) = (later.0.iter().find(|entry| lacks(self, entry)))
             .or_else(|| self.0.iter().find(|entry| lacks(later, entry)))?;
-        let value = |residue: &Residue| residue.0.iter().find(|entry| entry.0 == *path)?.1.clone();
+        let value = |values: &Unchecked| values.0.iter().find(|entry| entry.0 == *path)?.1.clone();
         let mismatch = Mismatch::new(Code::Unstable, path, format!("run {run} differs from run 1 ({what})"));
         Some(mismatch.between(value(self), value(later)))
     }

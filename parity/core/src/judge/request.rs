@@ -1,31 +1,15 @@
 //! Compares one request with its wire.
 
-use super::{Comparison, body, near_miss, tables};
+use super::tables::{self, Part, present_form};
+use super::{Comparison, body, near_miss};
 use crate::fixture::{Ignore, Target, Wire};
 use crate::json::Json;
-use crate::observation::Request;
+use crate::observation::{Decoded, Request};
 use crate::pattern::Pattern;
 use crate::report::{Code, Mismatch};
 use crate::text::glob;
 use crate::url;
 use std::borrow::Cow;
-use std::fmt;
-
-/// The path of a part of a request, which is spelt out only if a mismatch needs it.
-#[derive(Clone, Copy)]
-pub(super) struct Part(usize, &'static str);
-
-impl fmt::Display for Part {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "/requests/{}{}", self.0, self.1)
-    }
-}
-
-impl From<Part> for String {
-    fn from(part: Part) -> String {
-        part.to_string()
-    }
-}
 
 pub(super) fn compare(
     comparison: &mut Comparison,
@@ -39,22 +23,33 @@ pub(super) fn compare(
         let code = if request.method.is_empty() { Code::Header } else { Code::Body };
         return comparison.report(Mismatch::new(code, at(""), format!("the request cannot be read: {why}")));
     }
+    let sent = Decoded::of(request);
     comparison.check_text(Code::Method, at("/method"), &wire.method, &request.method);
-    if !compare_url(comparison, at("/url"), wire, request, ignore) {
+    if !compare_url(comparison, at("/url"), wire, &sent, ignore) {
         let none = Pattern::Object(Default::default());
         let expected = wire.query.as_ref().unwrap_or(&none);
-        let query = url::split_target(&request.target).1.unwrap_or_default().as_bytes();
+        let query = sent.raw_query.unwrap_or_default().as_bytes();
         tables::compare_pairs(comparison, Code::Query, at("/query"), expected, query, &ignore.query);
     }
     tables::compare_headers(comparison, at("/headers"), &wire.headers, request, &ignore.headers);
+    let is_host_free =
+        present_form(&wire.headers, comparison.half).fields().is_some_and(|own| own.contains_key("host"))
+            || ignore.headers.iter().any(|pattern| glob(pattern, "host"));
+    if let Some(why) = sent.host_error().filter(|_| !is_host_free) {
+        let mismatch = Mismatch::new(Code::Header, at("/headers/host"), why);
+        let expected = request.origin.split_once("://").map(|(_, authority)| authority.into());
+        comparison.report(mismatch.between(expected, request.header("host").map(Into::into)));
+    }
     if request.aborted != wire.aborted {
-        let message = match request.aborted {
-            true => format!("the upload stopped after {} bytes", request.body.0.len()),
-            false => "the upload was finished, and should have been aborted".to_owned(),
+        let stopped = format!("the upload stopped after {} bytes", request.body.0.len());
+        let message = match (request.aborted, request.header("content-length")) {
+            (true, Some(stated)) => format!("{stopped}, but its `content-length` is {stated}"),
+            (true, None) => stopped,
+            (false, _) => "the upload was finished, and should have been aborted".to_owned(),
         };
         comparison.report(Mismatch::new(Code::Body, at("/body"), message));
     } else {
-        body::compare(comparison, at("/body"), &wire.body, request);
+        body::compare(comparison, at("/body"), &wire.body, &sent);
     }
     if let Some(disconnects) = wire.disconnects.filter(|disconnects| *disconnects != request.disconnected) {
         let message = if disconnects {
@@ -72,10 +67,9 @@ fn compare_url(
     comparison: &mut Comparison,
     at: Part,
     wire: &Wire,
-    request: &Request,
+    &Decoded { request, path, raw_query: query, .. }: &Decoded,
     ignore: &Ignore,
 ) -> bool {
-    let (path, query) = url::split_target(&request.target);
     let (Target::Whole(pattern) | Target::Path(pattern) | Target::Segments(pattern)) = &wire.target;
     let pattern = pattern.for_half(comparison.half);
     let is_segments = matches!(wire.target, Target::Segments(_));
@@ -92,7 +86,18 @@ fn compare_url(
     } else {
         Cow::Borrowed(path)
     };
-    let prefix = if is_segments { wire.prefix.trim_end_matches('/') } else { &wire.prefix };
+    // A base URL that ends in a slash and a path that starts with one meet in one slash.
+    let shares_slash = match (&wire.target, pattern) {
+        (Target::Whole(_), _) => false,
+        (Target::Segments(_), _) => true,
+        (_, Pattern::Regex(regex)) => {
+            let rest = target.strip_prefix(wire.prefix.trim_end_matches('/'));
+            regex.source.trim_start_matches(['^', '(', '?', ':', '\\']).starts_with('/')
+                || rest.is_some_and(|rest| regex.anchored.is_match(rest))
+        }
+        _ => pattern.as_str().is_some_and(|text| text.starts_with('/')),
+    };
+    let prefix = if shares_slash { wire.prefix.trim_end_matches('/') } else { &wire.prefix };
     let (base, sent) = (format_args!("{}{prefix}", wire.origin), format_args!("{}{target}", request.origin));
     let rest = target.strip_prefix(prefix).filter(|rest| {
         request.origin == wire.origin && (!is_segments || rest.is_empty() || rest.starts_with('/'))
@@ -164,12 +169,4 @@ fn without_ignored(target: &str, expected: &str, ignore: &Ignore) -> String {
     };
     let kept: Vec<&str> = query.split('&').filter(|piece| !is_ignored(piece)).collect();
     if kept.is_empty() { path.to_owned() } else { format!("{path}?{}", kept.join("&")) }
-}
-
-/// What a pattern asks of a value that is there.
-pub(super) fn present_form<'a>(pattern: &'a Pattern, half: &str) -> &'a Pattern {
-    match pattern.for_half(half) {
-        Pattern::Optional(inner) => present_form(inner, half),
-        own => own,
-    }
 }

@@ -1,19 +1,20 @@
 //! Judges steps and fakes.
 
-use super::{Comparison, compare_ending};
-use crate::fixture::{Blow, Call, Moment, Operation, Step};
+use super::Comparison;
+use super::ending::{self, Ending};
+use crate::fixture::{Call, InterruptionKind, Moment, Operation, Step};
 use crate::json::{Json, pointer};
-use crate::observation::{Outcome, Stage, Traffic};
+use crate::observation::{ScenarioLog, Traffic};
 use crate::report::{Code, Mismatch};
 use crate::text::count;
 
-/// A call that goes on longer has not heeded its cancellation, even if its own timeout then makes it throw.
-const WIND_DOWN_MS: u64 = 100;
+/// A call that goes on longer has ignored its cancellation, even if its own timeout then makes it throw.
+const CANCELLATION_MS: u64 = 100;
 
 /// Refuses to judge what the half did not play: whatever it answered, that is no pass.
 pub(super) fn lacking(operation: &Operation, traffic: &Traffic) -> Option<Mismatch> {
     let is_interrupted = operation.calls().any(|call| call.interruption.is_some());
-    let (capability, what) = match traffic.stage {
+    let (capability, what) = match traffic.scenario {
         None if !operation.steps.is_empty() => ("steps", "run `steps`"),
         None if !operation.setting.fakes.is_empty() => ("fakes", "play `fakes`"),
         _ if is_interrupted && !traffic.virtual_clock => {
@@ -32,7 +33,7 @@ pub(super) fn incapable(capability: &str, what: &str) -> Mismatch {
 pub(super) fn compare_steps(
     operation: &Operation,
     endings: &Json,
-    stage: &Stage,
+    log: &ScenarioLog,
     comparison: &mut Comparison,
 ) {
     let endings = endings.as_array().unwrap_or_default();
@@ -42,16 +43,18 @@ pub(super) fn compare_steps(
     for (index, step) in operation.steps.iter().enumerate() {
         let at = format!("/steps/{index}");
         let Some(ending) = endings.get(index) else {
-            let message = "this step and the later ones did not run, since its input needs a value that was not captured";
-            return comparison.report(Mismatch::new(Code::Step, at, message));
+            let message =
+                "this step did not run: its input, or an earlier one, needs a value that was not captured";
+            comparison.report(Mismatch::new(Code::Step, at, message));
+            continue;
         };
-        match (step, outcome_of(ending, stage.stacks.get(&index))) {
+        match (step, outcome_of(ending, log.stacks.get(&index))) {
             (Step::Call(call), _) if let Some(missed) = missed_moment(call, ending, &at) => {
                 comparison.report(missed)
             }
-            (Step::Call(call), Some(outcome)) if !call.suffers(Blow::Crash) => {
-                compare_ending(operation, &at, &call.expect, &outcome, comparison);
-                if let Some(overrun) = stage.overruns.get(&index).filter(|time| **time > WIND_DOWN_MS) {
+            (Step::Call(call), Some(outcome)) if !call.is_interrupted_by(InterruptionKind::Crash) => {
+                ending::compare(operation, &at, &call.expect, outcome, comparison);
+                if let Some(overrun) = log.overruns.get(&index).filter(|time| **time > CANCELLATION_MS) {
                     let message = format!("the call went on for {overrun} ms after it was cancelled");
                     comparison.report(Mismatch::new(Code::Step, format!("{at}/cancel"), message));
                 }
@@ -65,18 +68,16 @@ pub(super) fn compare_steps(
     }
 }
 
-fn outcome_of(ending: &Json, stack: Option<&String>) -> Option<Outcome> {
-    let thrown = |error: &Json| Outcome::Error {
-        error: error.clone(),
-        items: ending.get("items").cloned(),
-        stack: stack.cloned(),
-    };
-    ending.get("error").map(thrown).or_else(|| ending.get("result").cloned().map(Outcome::Result))
+fn outcome_of<'a>(ending: &'a Json, stack: Option<&'a String>) -> Option<Ending<'a>> {
+    let threw = |error| Ending::Threw { error, items: ending.get("items"), stack };
+    ending.get("error").map(threw).or_else(|| ending.get("result").map(Ending::Returned))
 }
 
 fn stray_key<'a>(call: &Call, ending: &'a Json) -> Option<&'a str> {
     let own: &[&str] = if ending.get("error").is_some() { &["error", "items"] } else { &["result"] };
-    let is_mark = |key: &str| key == Blow::Cancel.mark() && call.suffers(Blow::Cancel);
+    let is_mark = |key: &str| {
+        key == InterruptionKind::Cancel.mark() && call.is_interrupted_by(InterruptionKind::Cancel)
+    };
     ending.as_object()?.keys().map(String::as_str).find(|key| !own.contains(key) && !is_mark(key))
 }
 
@@ -93,12 +94,12 @@ fn missed_moment(call: &Call, ending: &Json, at: &str) -> Option<Mismatch> {
     Some(Mismatch::new(Code::Step, format!("{at}/{key}"), message).between(None, Some(ending.clone())))
 }
 
-pub(super) fn compare_fakes(operation: &Operation, stage: &Stage, comparison: &mut Comparison) {
+pub(super) fn compare_fakes(operation: &Operation, log: &ScenarioLog, comparison: &mut Comparison) {
     let fakes = &operation.setting.fakes;
-    for name in fakes.keys().chain(stage.calls.keys().filter(|name| !fakes.contains_key(*name))) {
+    for name in fakes.keys().chain(log.calls.keys().filter(|name| !fakes.contains_key(*name))) {
         let at = pointer::join("/fakes", name);
         let turns = fakes.get(name).map_or(&[][..], Vec::as_slice);
-        let calls = stage.calls.get(name).map_or(&[][..], Vec::as_slice);
+        let calls = log.calls.get(name).map_or(&[][..], Vec::as_slice);
         if turns.len() != calls.len() {
             let message =
                 format!("expected {} of this fake, and {} came", count(turns.len(), "call"), calls.len());

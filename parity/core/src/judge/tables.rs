@@ -1,13 +1,29 @@
 //! Compares names and their values: headers, a query or a form.
 
-use super::request::{Part, present_form};
-use super::{Comparison, headers};
+use super::Comparison;
 use crate::json::{Json, Object};
-use crate::observation::Request;
+use crate::observation::{Request, headers};
 use crate::pattern::Pattern;
 use crate::report::Code;
 use crate::text::glob;
 use crate::url;
+use std::fmt;
+
+/// The path of a part of a request, which is spelt out only if a mismatch needs it.
+#[derive(Clone, Copy)]
+pub(super) struct Part(pub usize, pub &'static str);
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "/requests/{}{}", self.0, self.1)
+    }
+}
+
+impl From<Part> for String {
+    fn from(part: Part) -> String {
+        part.to_string()
+    }
+}
 
 pub(super) fn compare_headers(
     comparison: &mut Comparison,
@@ -18,7 +34,7 @@ pub(super) fn compare_headers(
 ) {
     let named = present_form(expected, comparison.half).fields();
     let is_named = |name: &str| named.is_some_and(|named| named.contains_key(name));
-    let sent = headers::counted_pairs(request, ignored, is_named);
+    let sent = headers::counted_pairs(&request.headers, ignored, is_named);
     if !are_the_very_same(expected, sent.iter().map(|(name, value)| (name.as_ref(), value.as_bytes()))) {
         check(comparison, Code::Header, at, expected, headers::table(sent));
     }
@@ -64,5 +80,13 @@ fn are_the_very_same<'a>(expected: &Pattern, sent: impl Iterator<Item = (&'a str
 fn check(comparison: &mut Comparison, code: Code, at: Part, expected: &Pattern, sent: Object) {
     if !(sent.is_empty() && comparison.accepts(expected, None)) {
         comparison.check(code, at, expected, Some(&Json::Object(sent)));
+    }
+}
+
+/// What a pattern asks of a value that is there.
+pub(super) fn present_form<'a>(pattern: &'a Pattern, half: &str) -> &'a Pattern {
+    match pattern.for_half(half) {
+        Pattern::Optional(inner) => present_form(inner, half),
+        own => own,
     }
 }

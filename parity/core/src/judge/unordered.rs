@@ -5,10 +5,12 @@ use crate::json::{Json, Map};
 use crate::pattern::Pattern;
 use std::collections::{HashMap, VecDeque};
 
-/// For each element, its item in a largest possible pairing.
+/// For each element, its item in a largest possible pairing. With `is_exact`, a plain value accepts
+/// nothing but its equal, which saves trying the others.
 pub(super) fn pair_up(
     elements: &[Pattern],
     items: &[Json],
+    is_exact: bool,
     mut accepts: impl FnMut(&Pattern, &Json) -> bool,
 ) -> Vec<Option<usize>> {
     let mut partners = vec![None; elements.len()];
@@ -20,7 +22,7 @@ pub(super) fn pair_up(
     // Equal values are interchangeable, so a literal takes one by hash and never gives it up.
     let mut loose = Vec::new();
     for (index, element) in elements.iter().enumerate() {
-        match element.fill(&Map::default()) {
+        match element.fill(&Map::default()).filter(|_| is_exact) {
             Some(literal) => {
                 partners[index] = by_value.get_mut(&literal.canonical()).and_then(VecDeque::pop_front)
             }
@@ -32,7 +34,7 @@ pub(super) fn pair_up(
     let (mut free, mut by_field) = (VecDeque::from(pool.clone()), HashMap::new());
     loose.retain(|element| {
         // A record that pins a field, such as its id, need only be tried on the items with that value.
-        let pinned = pinned_fields(&elements[*element]).map(|(key, value)| {
+        let pinned = pinned_fields(&elements[*element]).filter(|_| is_exact).map(|(key, value)| {
             let index = by_field.entry(key).or_insert_with(|| index_by(key, &pool, items));
             (index.get(&value).map_or(0, VecDeque::len), key, value)
         });

@@ -2,9 +2,12 @@
 
 use super::{near_miss, unordered};
 use crate::json::{Json, Map, Object, pointer};
-use crate::pattern::{Pattern, entry_for};
+use crate::observation::Observation;
+use crate::observation::special::{SpecialKind, is_same_time};
+use crate::pattern::{Pattern, ambiguity, entry_for};
 use crate::report::{Code, Mismatch};
 use crate::text::count;
+use std::collections::HashMap;
 use std::fmt::Display;
 
 /// A comparison under way, with the mismatches so far.
@@ -18,6 +21,8 @@ pub struct Comparison<'a> {
     trial: bool,
     code: Code,
     mismatches: Vec<Mismatch>,
+    /// The values that were date objects, by their address, with the digits of a second that each keeps.
+    dates: HashMap<*const Json, u16>,
 }
 
 /// A path that is spelt out only if a mismatch needs it.
@@ -48,11 +53,29 @@ impl<'a> Comparison<'a> {
             trial: false,
             code: Code::Result,
             mismatches: Vec::new(),
+            dates: HashMap::new(),
         }
     }
 
     pub fn binding(half: &'a str, captures: &'a mut Map<Json>) -> Comparison<'a> {
         Comparison { binding: true, ..Comparison::new(half, captures) }
+    }
+
+    /// Compares the observation's date objects as times, and not as texts.
+    pub(super) fn with_dates_of(mut self, observation: &Observation) -> Self {
+        for special in &observation.traffic.special {
+            if let (SpecialKind::Date(digits), Some(value)) =
+                (&special.kind, observation.outcome_at(&special.path))
+            {
+                self.dates.insert(value, *digits);
+            }
+        }
+        self
+    }
+
+    fn is_equal(&self, expected: &Json, actual: &Json) -> bool {
+        let as_times = |digits: &u16| Some(is_same_time(expected.as_str()?, actual.as_str()?, *digits));
+        expected == actual || self.dates.get(&std::ptr::from_ref(actual)).and_then(as_times) == Some(true)
     }
 
     /// Reports, under `code`, each place below `path` where the value differs. None is a missing value.
@@ -93,15 +116,17 @@ impl<'a> Comparison<'a> {
         match (expected, actual) {
             (Pattern::ByHalf(choice), _) => match entry_for(&choice.halves, self.half) {
                 Some(own) => self.value(place, own, actual),
-                None => self.fail(place, Some(expected), actual, || {
-                    "`$$by_half` has no entry for this half".to_owned()
-                }),
+                None => {
+                    let why =
+                        ambiguity(&choice.halves, self.half).unwrap_or("none fits this half".to_owned());
+                    self.fail(place, Some(expected), actual, || format!("`$$by_half` has no entry: {why}"))
+                }
             },
             (Pattern::Absent | Pattern::Optional(_), None) | (Pattern::Any, Some(_)) => true,
             (Pattern::Absent, Some(_)) => self.differ(place, None, actual),
             (_, None) => self.differ(place, Some(expected), None),
             (Pattern::Optional(inner), _) => self.value(place, inner, actual),
-            (Pattern::Scalar(scalar), Some(actual)) if scalar == actual => true,
+            (Pattern::Scalar(scalar), Some(actual)) if self.is_equal(scalar, actual) => true,
             (Pattern::Type(name), Some(actual)) if has_type(actual, name) => true,
             (Pattern::Regex(regex), Some(Json::String(text))) if regex.anchored.is_match(text) => true,
             (Pattern::Range(low, high), Some(Json::Number(number))) if low <= number && number <= high => {
@@ -138,7 +163,7 @@ impl<'a> Comparison<'a> {
     fn captured(&mut self, place: &Place, expected: &Pattern, name: &str, actual: &Json) -> bool {
         self.has_met_a_name = true;
         match (self.captures.get(name), expected) {
-            (Some(bound), _) if bound == actual => true,
+            (Some(bound), _) if self.is_equal(bound, actual) => true,
             (Some(bound), _) => {
                 let bound = Pattern::literal(bound);
                 self.fail(place, Some(&bound), Some(actual), || format!("not the value captured as `{name}`"))
@@ -215,7 +240,9 @@ impl<'a> Comparison<'a> {
         if self.trial && elements.len() != items.len() {
             return false;
         }
-        let partners = unordered::pair_up(elements, items, |element, item| self.accepts(element, Some(item)));
+        let partners = unordered::pair_up(elements, items, self.dates.is_empty(), |element, item| {
+            self.accepts(element, Some(item))
+        });
         let mut taken = vec![false; items.len()];
         let mut lonely = Vec::new();
         for (element, partner) in elements.iter().zip(partners) {

@@ -24,6 +24,9 @@ pub struct Mismatch {
     /// Whether `known` excuses it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub known: bool,
+    /// Whether only the start of `actual` is to be shown. It is cut once it has been masked.
+    #[serde(skip)]
+    pub is_preview: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,6 +41,7 @@ pub enum Absent {
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     MissingHandler,
+    MissingParameter,
     UnusedHandler,
     RequestCount,
     Method,
@@ -99,6 +103,7 @@ impl Mismatch {
             detail: None,
             line: None,
             known: false,
+            is_preview: false,
         }
     }
 

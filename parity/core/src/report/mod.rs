@@ -1,10 +1,18 @@
 //! The report: one row for each operation and half, with every mismatch as data.
 
+pub mod acceptances;
 mod baseline;
+pub mod finding;
+mod halves;
+pub mod listing;
 mod mismatch;
 mod row;
+pub mod rule_findings;
+pub mod rules;
 pub mod saved;
+pub mod transcript;
 
+pub use halves::{HalfSummary, Package, same_install};
 pub use mismatch::{Absent, Code, Mismatch};
 pub use row::{Row, Status};
 
@@ -44,12 +52,6 @@ pub struct Shard {
     pub count: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct HalfSummary {
-    pub name: String,
-    pub guarded: bool,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     pub total: usize,
@@ -57,6 +59,13 @@ pub struct Summary {
     pub fail: usize,
     pub known: usize,
     pub unsupported: usize,
+    /// Those of `pass` whose result or error was not checked.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub request_only: usize,
+}
+
+pub(crate) fn is_zero(number: &usize) -> bool {
+    *number == 0
 }
 
 impl std::str::FromStr for Shard {
@@ -81,7 +90,7 @@ impl Shard {
 
 impl Report {
     pub fn new(fixtures: &Fixtures, halves: Vec<HalfSummary>, results: Vec<Row>) -> Report {
-        let file = FixturesFile { path: fixtures.source.name.clone(), digest: fixtures.digest() };
+        let file = FixturesFile { path: fixtures.name.clone(), digest: fixtures.digest() };
         Report::on(file, halves, results)
     }
 
@@ -121,6 +130,11 @@ impl Report {
             fail: count(Status::Fail),
             known: count(Status::Known),
             unsupported: count(Status::Unsupported),
+            request_only: self
+                .results
+                .iter()
+                .filter(|row| row.request_only && row.status == Status::Pass)
+                .count(),
         };
         // A shard may be empty, since the merge checks that nothing is missing.
         self.ok = (self.shard.is_some() || !self.results.is_empty())
@@ -130,10 +144,19 @@ impl Report {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} passed, {} failed", self.pass, self.fail)?;
+        write!(f, "{} passed", self.pass)?;
+        if self.request_only > 0 {
+            write!(f, " ({} on the request alone)", self.request_only)?;
+        }
+        write!(f, ", {} failed", self.fail)?;
         [(self.known, "known"), (self.unsupported, "unsupported")]
             .iter()
             .filter(|(count, _)| *count > 0)
             .try_for_each(|(count, word)| write!(f, ", {count} {word}"))
     }
+}
+
+/// `part` as a percentage of `whole`, rounded down to a tenth so that 100 means all.
+pub fn percentage(part: usize, whole: usize) -> f64 {
+    (part * 1000).checked_div(whole).map_or(0.0, |tenths| tenths as f64 / 10.0)
 }

@@ -15,9 +15,12 @@ pub struct Row {
     pub half: String,
     pub status: Status,
     pub mismatches: Vec<Mismatch>,
-    /// The operation's place among the file's; none for a row that is about no operation.
+    /// The operation's place among the suite's; none for a row that is about no operation.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub index: Option<usize>,
+    /// The fixtures file that `line` is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<usize>,
     /// Why it is known or unsupported.
@@ -26,9 +29,14 @@ pub struct Row {
     /// Method and URL of what was sent, where the operation did not pass.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub requests: Vec<String>,
+    /// Whether its operation pins the requests alone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub request_only: bool,
     /// The command that runs it again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rerun: Option<String>,
+    #[serde(skip)]
+    pub transcript: Option<String>,
 }
 
 /// From best to worst.
@@ -53,6 +61,8 @@ impl Row {
         let operation = &fixtures.operations[index];
         let mut row = Row::apart(&operation.name, half, Vec::new());
         (row.index, row.line) = (Some(index), Some(operation.line));
+        row.file = Some(operation.file.source.name.clone());
+        row.request_only = operation.is_request_only;
         row.extend(fixtures, mismatches);
         row
     }
@@ -66,11 +76,19 @@ impl Row {
             status,
             mismatches,
             index: None,
+            file: None,
             line: None,
             reason: None,
             requests: Vec::new(),
             rerun: None,
+            transcript: None,
+            request_only: false,
         }
+    }
+
+    /// Whether it did not pass, and is about one operation.
+    pub fn can_be_rerun(&self) -> bool {
+        self.status != Status::Pass && self.index.is_some()
     }
 
     pub fn extend(&mut self, fixtures: &Fixtures, mismatches: Vec<Mismatch>) {
@@ -78,7 +96,7 @@ impl Row {
             return;
         }
         let operation = self.index.map(|index| &fixtures.operations[index]);
-        let mask = Mask::for_operation(operation.unwrap_or(&fixtures.operations[0]));
+        let mask = Mask::for_operations(operation.map_or(&fixtures.operations, std::slice::from_ref));
         for mut mismatch in mismatches {
             mask.mismatch(&mut mismatch);
             if let Some(operation) = operation.filter(|_| self.mismatches.len() < LOCATED) {

@@ -5,11 +5,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sdk_parity_core::bytes::to_base64;
 use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::half::script::Script;
 use sdk_parity_core::json::Json;
-use sdk_parity_core::judge::{self, Residue};
+use sdk_parity_core::judge::{self, Unchecked};
 use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
 use sdk_parity_core::report::Row;
-use sdk_parity_core::script::Script;
 
 const GET: &str = "'expect': {'wire': {'method': 'GET', 'path': '/a'}}";
 
@@ -44,7 +44,7 @@ fn a_body_that_version_1_leaves_unchecked_must_not_vary() {
     let fixtures = load(&file(1, "", "'expect': {'wire': {'method': 'POST', 'path': '/a'}}"));
     let residue = |body: &str| {
         let observation = observed(&fixtures, request(&format!("POST /a\n\n{body}")), false);
-        Residue::of(&fixtures.operations[0], HALF, &observation)
+        Unchecked::of(&fixtures.operations[0], HALF, &observation)
     };
     assert_eq!(residue("1").variation(&residue("1"), 2), None);
     assert_eq!(residue("1").variation(&residue("2"), 2).unwrap().path, "/requests/0/body");

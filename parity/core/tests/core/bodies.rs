@@ -92,6 +92,7 @@ fn any_body_is_not_no_body() {
 fn multipart_is_read_strictly() {
     let field = "'multipart': [{'name': 'a', 'text': 'x'}]";
     let upload = "'multipart': [{'name': 'a', 'filename': 'é;.json', 'content_type': 'a/b', 'json': [1]}]";
+    let nameless = "'multipart': [{'headers': {'Content-ID': '<1>'}, 'text': 'x'}, {'json': [1]}]";
     let either = "'multipart': {'$$unordered': [{'name': 'a', 'base64': 'eA'}, {'name': 'b', 'text': 'y'}]}";
     let table = [
         (field, "--B|@ name='a'||x|--B--|", None),
@@ -103,14 +104,19 @@ fn multipart_is_read_strictly() {
         (field, "--B|@ name='a'||x|--B|@ name='a'||x|--B--|", Some("/1")),
         (field, "--B|@ name='a'|Content-Length: 2||x|--B--|", Some(": `content-length`")),
         (field, "--B|@ name='a'; name='a'||x|--B--|", Some(": cannot be read")),
-        (field, "--B|@ name='a'; text='y'||x|--B--|", Some(": a parameter `text`")),
+        (field, "--B|@ name='a'; text='y'||x|--B--|", Some("/0/headers")),
         (field, "--B|@ name='a'||x|", Some(": closing boundary")),
-        (field, "--B|@ name='a'||x|--B--|more", Some(": bytes follow")),
-        (field, " --B|@ name='a'||x|--B--|", Some(": does not start")),
+        (field, "--B|@ name='a'||x|--B--more", Some(": bytes follow")),
+        (field, " --B|@ name='a'||x|--B--|", Some("/0: missing")),
+        (field, "--B|@ name='a'||x|--B--|--B|@ name='b'||y|--B--|", Some(": a part follows")),
+        (field, "--B||x|--B--|", Some("/0/name")),
+        (field, "--B|@ name='a'; filename*=x||x|--B--|", Some("/0/filename*")),
+        (nameless, "--B|Content-ID: <1>||x|--B||[1]|--B--|", None),
+        (nameless, "--B|Content-ID: <2>||x|--B||[1]|--B--|", Some("/0/headers/content-id")),
         (field, "--B|@ name='a'\n\nx|--B--|", Some(": ends in LF")),
         (field, "--B|@ name=a[]||x|--B--|", Some(": needs quotes")),
-        (field, "stray|--B|@ name='a'||x|--B--|", Some(": does not start")),
-        (field, "--C|@ name='a'||x|--C--|", Some(": does not start")),
+        (field, "preamble|--B|@ name='a'||x|--B--|epilogue", None),
+        (field, "--C|@ name='a'||x|--C--|", Some(": no line of the body")),
         (upload, "--B|@ name='a'; filename='é;.json'|content-type: a/b||[ 1.0 ]|--B--|", None),
         (upload, "--B|@ name='a'; filename='é;.json'|content-type: a/b||[2]|--B--|", Some("/0/json/0")),
         ("'multipart': {'$$each': {'name': 'a', 'json': 1}}", "--B|@ name='a'||1|--B|@ name='a'||1.0|--B--|", None),
@@ -160,7 +166,8 @@ fn a_packed_body_must_be_whole_and_as_its_header_says() {
         }
     }
     assert_body(2, EXPECTED, "a: b", &gzip(PLAIN), Some(": looks like gzip"));
-    assert_body(2, EXPECTED, "content-encoding: lzma", PLAIN, Some(": none of gzip"));
+    assert_body(2, EXPECTED, "content-encoding: lzma", PLAIN, None);
+    assert_body(2, "'body_base64': 'YQ=='", "content-encoding: lzma", b"b", Some(""));
 }
 
 #[test]
@@ -173,8 +180,7 @@ fn unpacking_stops_at_the_limit() {
 fn a_body_may_unpack_to_exactly_the_limit() {
     let at_limit = gzip(&vec![0; UNPACKED_BYTES / 1024]).repeat(1024);
     let unpacked = |packed: Vec<u8>| {
-        let sent = Request { body: Bytes(packed), ..request("PUT /\ncontent-encoding: gzip") };
-        sdk_parity_core::judge::body::unpacked(&sent).map(|bytes| bytes.len()).ok()
+        sdk_parity_core::observation::encoding::unpack("gzip", &packed).map(|bytes| bytes.len()).ok()
     };
     assert_eq!(unpacked([&at_limit[..], &gzip(b"x")].concat()), None);
     assert_eq!(unpacked(at_limit), Some(UNPACKED_BYTES));

@@ -1,6 +1,6 @@
 //! `known`, and how it goes stale.
 
-use crate::support::{HALF, assert_found, json, operation, returned, verdict};
+use crate::support::{HALF, assert_found, json, operation, returned, sent, verdict};
 use sdk_parity_core::judge;
 use sdk_parity_core::observation::{Observation, Outcome, Traffic};
 use sdk_parity_core::report::Status;
@@ -32,9 +32,7 @@ fn known_excuses_what_it_lists_and_fails_once_that_is_gone() {
 #[test]
 fn known_never_covers_a_broken_run() {
     let fixtures = operation("'known': {'python': 'r'}, 'expect': {}");
-    for outcome in
-        [Outcome::MissingHandler, Outcome::crash("x", None), Outcome::Timeout { log: None }, Outcome::Stopped]
-    {
+    for outcome in [Outcome::crash("x", None), Outcome::Timeout { log: None }, Outcome::Stopped] {
         let row = verdict(&fixtures, Vec::new(), outcome);
         assert_eq!((row.status, row.mismatches.len()), (Status::Fail, 1));
     }
@@ -43,4 +41,18 @@ fn known_never_covers_a_broken_run() {
         judge::verdict(&fixtures, 0, HALF, &Observation { traffic, outcome: Outcome::Result(json("1")) });
     assert_found(&row, &["escaped_request /requests", "result /result"], "an escape");
     assert_eq!(row.status, Status::Fail);
+}
+
+#[test]
+fn known_at_requests_excuses_their_number_alone() {
+    let fixtures = operation(
+        "'known': {'python': {'reason': 'r', 'at': ['/requests']}}, 'expect': {'wire': {'method': 'GET', 'path': '/a'}}",
+    );
+    assert_eq!(sent(&fixtures, &["GET /a", "GET /a"]).status, Status::Known);
+    assert_eq!(sent(&fixtures, &["PUT /a", "GET /a"]).status, Status::Fail);
+    assert_found(
+        &sent(&fixtures, &["PUT /a"]),
+        &["method /requests/0/method", "stale_known /requests"],
+        "one",
+    );
 }

@@ -3,6 +3,9 @@
 mod behaviour;
 mod bodies;
 mod capabilities;
+mod compare;
+mod driving;
+mod editing;
 mod known;
 mod load_errors;
 mod manual;

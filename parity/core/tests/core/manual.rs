@@ -3,8 +3,8 @@
 use crate::support::load;
 use sdk_parity_core::fixture::shapes;
 use sdk_parity_core::json::Json;
-use sdk_parity_core::judge::headers::CLIENT_DEFAULTS;
 use sdk_parity_core::limits::*;
+use sdk_parity_core::observation::headers::CLIENT_DEFAULTS;
 
 const FIXTURES: &str = include_str!("../../../../docs/fixtures.md");
 /// The pages with keys of their own. The tests of the halves run their examples.
@@ -51,7 +51,7 @@ fn the_stated_limits_are_the_real_ones() {
         ("nesting of JSON", format!("{NESTING} levels")),
         ("expand to", mebibytes(ALIASED_BYTES)),
         ("add to a file", mebibytes(EXPANDED_BYTES)),
-        ("YAML description expand to", mebibytes(ALIASED_BYTES)),
+        ("`include`s in a row", INCLUDE_DEPTH.to_string()),
         ("in a row, for one value", REFERENCE_HOPS.to_string()),
         ("apply to one value", SCHEMAS_FOR_A_VALUE.to_string()),
         ("in one operation", EXCHANGES.to_string()),

@@ -1,7 +1,8 @@
 //! Values, each matcher passing and failing, captures and outcomes.
 
 use crate::support::{assert_found, file, json, load, operation, result_row, returned, sent, verdict};
-use sdk_parity_core::observation::{Outcome, Unplain};
+use sdk_parity_core::observation::Outcome;
+use sdk_parity_core::observation::{Crash, CrashKind};
 
 /// Each line is an expected result, an actual one, and the paths below `/result` that differ, if any.
 fn assert_table(table: &str) {
@@ -125,14 +126,12 @@ fn the_outcome_must_be_of_the_expected_kind() {
     let result = |text| Outcome::Result(json(text));
     let threw =
         |items: Option<&str>| Outcome::Error { error: json("1"), items: items.map(json), stack: None };
-    let nan = Outcome::Unplain(Unplain { path: "/result/a".into(), found: "NaN".into() });
-    let table: [(&str, Outcome, &[&str]); 15] = [
+    let table: [(&str, Outcome, &[&str]); 14] = [
         ("", result("null"), &[]),
         ("", result("{}"), &["result /result"]),
         ("'result_from': 'response'", result("[7]"), &[]),
         ("'result_from': 'response'", result("[8]"), &["result /result/0"]),
         ("'result': {'$$any': true}", threw(None), &["error /error: should have returned"]),
-        ("'result': {'$$any': true}", nan, &["result /result/a: NaN"]),
         ("'error': 1", threw(None), &[]),
         ("'error': 2", threw(None), &["error /error"]),
         ("'error': 1", result("1"), &["error /error: should have thrown"]),
@@ -141,7 +140,7 @@ fn the_outcome_must_be_of_the_expected_kind() {
         ("'error': {'$$any': true}", Outcome::crash("a typo", None), &["crash: a typo"]),
         ("'error': {'$$any': true}", Outcome::Timeout { log: None }, &["timeout: 10000 ms"]),
         ("'error': {'$$any': true}", Outcome::Stopped, &["timeout: retry loop"]),
-        ("", Outcome::MissingHandler, &["missing_handler"]),
+        ("", Outcome::Crash(Crash::new(CrashKind::MissingCallee, "no handler")), &["missing_handler"]),
     ];
     for (expect, outcome, wanted) in table {
         let fixtures = operation(&format!("'response': [7], 'expect': {{{expect}}}"));

@@ -9,8 +9,7 @@ fn each_row_is_an_operation_with_the_same_handler() {
     for cases in ["{'a': {'input': {'x': 2}}, 'b': {}}", "[{'name': 'a', 'input': {'x': 2}}, {'name': 'b'}]"]
     {
         let fixtures = operation(&format!("'input': {{'x': 1}}, 'cases': {cases}"));
-        let rows =
-            fixtures.operations.iter().map(|row| format!("{} {} {}", row.name, row.handler, row.input));
+        let rows = fixtures.operations.iter().map(|row| format!("{} {} {}", row.name, row.callee, row.input));
         assert_eq!(rows.collect::<Vec<_>>(), [r#"op/a op {"x":2}"#, r#"op/b op {"x":1}"#]);
     }
 }

@@ -21,8 +21,6 @@ fn comments_commas_encodings_and_line_endings_change_nothing() {
         marked.clone().into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(&clean, u16::to_le_bytes),
-        utf16(&clean, u16::to_be_bytes),
     ];
     for (index, bytes) in saved.into_iter().enumerate() {
         let fixtures = Fixtures::load(Source::decode("fixtures.json", bytes).unwrap()).unwrap();
@@ -34,11 +32,13 @@ fn comments_commas_encodings_and_line_endings_change_nothing() {
 
 #[test]
 fn other_encodings_are_refused_with_the_cure() {
-    let table: [(&[u8], _); 4] = [
+    let table: [(&[u8], _); 6] = [
         (b"{\n \"caf\xe9\"", Some(Position { line: 2, column: 6 })),
         (b"\xff\xfe{\0\x3d\xd8", Some(Position { line: 1, column: 2 })),
         (b"\xff\xfe{\0}", Some(Position { line: 1, column: 2 })),
-        (b"\xff\xfe\0\0{\0\0\0", None),
+        (b"\xff\xfe\0\0{\0\0\0", Some(Position { line: 1, column: 1 })),
+        (b"{\0}\0", Some(Position { line: 1, column: 2 })),
+        (b"\0{\0}", Some(Position { line: 1, column: 1 })),
     ];
     for (bytes, position) in table {
         let error = Source::decode("fixtures.json", bytes.to_vec()).unwrap_err();

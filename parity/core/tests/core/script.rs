@@ -2,8 +2,8 @@
 
 use crate::support::{HALF, assert_found, operation, play, quoted, request, sent};
 use sdk_parity_core::fixture::Fault;
+use sdk_parity_core::half::script::{Payload, Player, Response, Script};
 use sdk_parity_core::limits::EXTRA_REQUESTS;
-use sdk_parity_core::script::{Payload, Player, Response, Script};
 
 fn replies(keys: &str, requests: &[&str]) -> Vec<Response> {
     play(&operation(keys), requests.iter().map(|text| request(text)).collect()).1

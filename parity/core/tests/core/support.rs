@@ -2,11 +2,11 @@
 
 use sdk_parity_core::bytes::Bytes;
 use sdk_parity_core::fixture::Fixtures;
+use sdk_parity_core::half::script::{Player, Response, Script};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::judge;
 use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
 use sdk_parity_core::report::Row;
-use sdk_parity_core::script::{Player, Response, Script};
 use sdk_parity_core::source::{LoadError, Source};
 
 pub const HALF: &str = "python";
@@ -46,12 +46,15 @@ pub fn request(text: &str) -> Request {
     let (head, body) = text.split_once("\n\n").unwrap_or((text, ""));
     let mut lines = head.lines();
     let (method, target) = lines.next().unwrap().split_once(' ').unwrap();
-    let headers = lines.map(|line| line.split_once(": ").unwrap());
+    let mut headers: Vec<_> = lines.map(|line| line.split_once(": ").unwrap()).collect();
+    if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("host")) {
+        headers.push(("host", "api.test"));
+    }
     Request {
         method: method.into(),
         origin: "http://api.test".into(),
         target: target.into(),
-        headers: headers.map(|(name, value)| (name.into(), value.into())).collect(),
+        headers: headers.into_iter().map(|(name, value)| (name.into(), value.into())).collect(),
         body: Bytes(quoted(body).into()),
         ..Request::default()
     }

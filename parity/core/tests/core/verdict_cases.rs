@@ -2,10 +2,11 @@
 
 use crate::support::{HALF, load, play, try_load};
 use sdk_parity_core::bytes::{Bytes, from_base64};
+use sdk_parity_core::half::script::{Payload, Response};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::judge;
+use sdk_parity_core::observation::{Crash, CrashKind};
 use sdk_parity_core::observation::{Observation, Outcome, Request};
-use sdk_parity_core::script::{Payload, Response};
 
 const CONFIG: &str = r#"{"base_url": "http://api.test", "control_url": "http://control.test"}"#;
 
@@ -26,14 +27,17 @@ fn list<'a>(value: &'a Json, key: &str) -> &'a [Json] {
 fn request(send: &Json) -> Request {
     let side = |pair: &Json, at| pair.at(at).unwrap().as_str().unwrap().to_owned();
     let bytes = text(send, "base64").map(|encoded| from_base64(encoded).unwrap());
-    Request {
+    let mut request = Request {
         method: text(send, "method").unwrap().into(),
         origin: text(&Json::parse(CONFIG).unwrap(), text(send, "base").unwrap_or("base_url")).unwrap().into(),
         target: text(send, "target").unwrap().into(),
         headers: list(send, "headers").iter().map(|pair| (side(pair, "/0"), side(pair, "/1"))).collect(),
         body: Bytes(bytes.unwrap_or_else(|| text(send, "text").unwrap_or_default().into())),
         ..Request::default()
-    }
+    };
+    let host = request.origin.split_once("://").unwrap().1.to_owned();
+    request.headers.push(("host".into(), host));
+    request
 }
 
 fn echo(response: Response) -> Json {
@@ -60,7 +64,9 @@ fn each_operation_case_gets_its_verdict() {
                 items: None,
                 stack: None,
             },
-            None if case.get("no_handler").is_some() => Outcome::MissingHandler,
+            None if case.get("no_handler").is_some() => {
+                Outcome::Crash(Crash::new(CrashKind::MissingCallee, "no handler"))
+            }
             None if case.get("echo").is_some() => Outcome::Result(responses.into_iter().map(echo).collect()),
             None => Outcome::Result(case.get("returns").cloned().unwrap_or_default()),
         };

@@ -37,6 +37,9 @@ fn method_and_path_compare_byte_for_byte() {
 fn segments_are_decoded_once() {
     assert_wires(2, "", &[
         ("'method': 'GET', 'segments': ['a!', 'b/c']", "GET /a%21/b%2Fc", &[]),
+        ("'method': 'GET', 'segments': ['9%', '%z'], 'query': {'a': '%'}", "GET /9%25/%25z?a=%25", &[]),
+        ("'method': 'GET', 'segments': ['9%']", "GET /9%", &["url /url"]),
+        ("'method': 'GET', 'path': '/', 'query': {'a': '%z z'}", "GET /?a=%z+z", &["query /query/a"]),
         ("'method': 'GET', 'segments': ['b/c']", "GET /b/c", &["url /url: 2 segments for 1"]),
         ("'method': 'GET', 'segments': ['b/c']", "GET /b%252Fc", &["url /url"]),
         ("'method': 'GET', 'segments': ['a#b']", "GET /a%23b", &[]),
@@ -82,7 +85,7 @@ fn headers_count_unless_they_are_the_clients_own_or_ignored() {
         ("'method': 'GET', 'path': '/', 'headers': {'a': '1, 2'}", "GET /\na: 1\nA: 2", &[]),
         ("'method': 'GET', 'path': '/', 'headers': {'a': '1'}", "GET /\na: 1\nA: 1", &["header /headers/a"]),
         ("'method': 'GET', 'path': '/', 'headers': {'a': '1, 2'}", "GET /\na: 1,2", &["header /headers/a"]),
-        ("'method': 'GET', 'path': '/'", "GET /\nHost: h\nAccept: */*\nUser-Agent: python-requests/2.1\nx-sdk-os: l", &[]),
+        ("'method': 'GET', 'path': '/'", "GET /\nHost: api.test\nAccept: */*\nUser-Agent: python-requests/2.1\nx-sdk-os: l", &[]),
         ("'method': 'GET', 'path': '/'", "GET /\nUser-Agent: sdk/1\nContent-Type: a/b", &["header /headers/user-agent", "header /headers/content-type"]),
         ("'method': 'GET', 'path': '/', 'headers': {'x-sdk-os': 'm'}", "GET /\nx-sdk-os: l", &["header /headers/x-sdk-os"]),
         ("'method': 'GET', 'path': '/', 'headers': {'$$optional': {'x-sdk-os': 'm'}}", "GET /\nx-sdk-os: l", &["header /headers/x-sdk-os"]),
@@ -110,10 +113,15 @@ fn the_number_of_requests_is_exact() {
 #[test]
 fn how_a_request_ended_is_judged() {
     let whole = || request("PUT /");
-    let table: [(&str, Request, &[&str]); 7] = [
+    let table: [(&str, Request, &[&str]); 8] = [
         ("'aborted': true", Request { aborted: true, ..request("PUT /\n\nhalf") }, &[]),
         ("'aborted': true", whole(), &["body /requests/0/body: should have been aborted"]),
         ("", Request { aborted: true, ..whole() }, &["body /requests/0/body: stopped after 0 bytes"]),
+        (
+            "",
+            Request { aborted: true, ..request("PUT /\ncontent-length: 9\n\nhalf") },
+            &["body /requests/0/body: `content-length` is 9"],
+        ),
         ("'disconnects': true", Request { disconnected: true, ..whole() }, &[]),
         ("'disconnects': true", whole(), &["request_count /requests/0/disconnects"]),
         (
@@ -149,4 +157,37 @@ fn a_request_that_the_script_had_no_place_for_fails_though_the_count_is_right() 
     let row =
         judge::verdict(&fixtures, 0, HALF, &Observation { traffic, outcome: Outcome::Result(Json::Null) });
     assert_found(&row, &["request_count /requests/0: no place"], "unanswered");
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_host_header_names_where_the_request_went() {
+    let get = "'method': 'GET', 'path': '/'";
+    assert_wires(2, "", &[
+        (get, "GET /\nHost: API.test:80", &[]),
+        (get, "GET /\nHost: other.test", &["header /headers/host: must be `api.test`"]),
+        (get, "GET /\nHost: api.test:81", &["header /headers/host"]),
+        (get, "GET /\nHost: me@api.test", &["header /headers/host"]),
+        (get, "GET /\nHost: api.test\nHost: api.test", &["header /headers/host: more than one"]),
+        ("'method': 'GET', 'path': '/', 'headers': {'Host': 'other.test'}", "GET /\nHost: other.test", &[]),
+    ]);
+    let fixtures = crate::support::operation(&format!("'expect': {{'wire': {{{get}}}}}"));
+    let bare = Request { headers: Vec::new(), ..request("GET /") };
+    let row = crate::support::verdict(&fixtures, vec![bare], Outcome::Result(Json::Null));
+    assert_found(&row, &["header /requests/0/headers/host: no `host`"], get);
+}
+
+#[test]
+fn a_base_url_and_a_path_share_their_slash_from_version_two_on() {
+    for (version, path, right, wrong) in [
+        (2, "'/a'", "GET /v1/a", "GET /v1//a"),
+        (2, "'a'", "GET /v1/a", "GET /v1//a"),
+        (2, "{'$$regex': '/a.*'}", "GET /v1/ab", "GET /v1//ab"),
+        (1, "'/a'", "GET /v1//a", "GET /v1/a"),
+    ] {
+        let text = file(version, "", &format!("'expect': {{'wire': {{'method': 'GET', 'path': {path}}}}}"));
+        let fixtures = load(&text.replacen("http://api.test", "http://api.test/v1/", 1));
+        assert_found(&crate::support::sent(&fixtures, &[right]), &[], right);
+        assert_found(&crate::support::sent(&fixtures, &[wrong]), &["url /requests/0/url"], wrong);
+    }
 }

@@ -70,7 +70,7 @@ fn explained(expected: &str, actual: &str) -> String {
 
 #[test]
 fn a_failure_shows_place_expected_and_actual() {
-    let wanted = "FAIL op [python]\n  result /result/a: missing\n    at       f.json:3\n    expected 1\n    actual   (absent)";
+    let wanted = "FAIL op [python]\n  result /result/a: missing\n    at       fixtures.json:3\n    expected 1\n    actual   (absent)";
     assert_eq!(explained("{'a': 1}", "{}"), wanted);
 }
 
@@ -137,4 +137,24 @@ fn an_unexpected_body_is_shown_as_json_only_if_it_is_an_object() {
     let fixtures = operation("'expect': {'wire': {'method': 'PUT', 'path': '/'}}");
     let shown = |text| sent(&fixtures, &[text]).mismatches[0].actual.to_string();
     assert_eq!([shown("PUT /\n\n{'a':1}"), shown("PUT /\n\n1")], [r#"{"a":1}"#, r#""1""#]);
+}
+
+#[test]
+fn long_values_all_show_where_they_differ() {
+    use sdk_parity_core::json::Json;
+    use sdk_parity_core::report::finding::{Finding, Kind, Severity, Value};
+    let table: [&[&str]; 4] = [
+        &[r#""~LEFT~""#, r#""~RIGHT~""#],
+        &[r#"["~LEFT"]"#, r#""~RIGHT""#],
+        &[r#"{"a":"~","b":"LEFT","c":"~"}"#, r#"{"c":"~","b":"RIGHT","a":"~"}"#],
+        &[r#""B~LEFT~""#, r#""B~RIGHT~""#, r#""A~""#],
+    ];
+    for texts in table {
+        let value = |text: &&str| Value::Json(Json::parse(&text.replace('~', &"x".repeat(500))).unwrap());
+        let values = texts.iter().map(|text| (String::new(), value(text))).collect();
+        let finding = Finding { values, ..Finding::new(Kind::Violation, Severity::Error, "", "") };
+        let shown = sdk_parity_core::explain::values(&finding, 90);
+        let (left, right) = (&shown[0].1, &shown[1].1);
+        assert!(left.contains("LEFT") && right.contains("RIGHT") && left.len() < 110, "{left} {right}");
+    }
 }

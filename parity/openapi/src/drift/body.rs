@@ -4,10 +4,10 @@ use super::{Check, media_for, media_types, quoted};
 use crate::description::{Endpoint, entries, is_set};
 use crate::schema::{Direction, Shape};
 use crate::sent::{Payload, Sent};
-use sdk_parity_audit::request::{named, present};
-use sdk_parity_audit::rules::{INVALID_BODY, MISSING_REQUIRED, MISSPELT_FIELD, UNDESCRIBED};
+use sdk_parity_core::fixture::expected::{named, present};
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::report::rules::{INVALID_BODY, MISSING_REQUIRED, MISSPELT_FIELD, UNDESCRIBED};
 use sdk_parity_core::text::closest;
 
 impl Payload {
@@ -80,20 +80,20 @@ impl<'a> Check<'a, '_> {
     }
 
     fn validate_body(&mut self, schema: &'a Json, shape: &Shape, payload: &Payload, value: &Pattern) {
-        let mut of = |value| self.validators.breaches(schema, Direction::Request, value, self.half, "");
-        let breaches = match (payload, value) {
+        let mut of = |value| self.validators.violations(schema, Direction::Request, value, self.half, "");
+        let violations = match (payload, value) {
             (Payload::Form(_) | Payload::Multipart(_), _) => self.text_breaches(schema, value, None, ""),
             (Payload::Lines(_), Pattern::Array(lines)) if !shape.may_be("array") => {
                 let numbered = |(index, line)| {
                     let mut own = of(line);
-                    own.iter_mut().for_each(|breach| breach.at.insert_str(0, &format!("/{index}")));
+                    own.iter_mut().for_each(|violation| violation.at.insert_str(0, &format!("/{index}")));
                     own
                 };
                 lines.iter().enumerate().flat_map(numbered).collect()
             }
             _ => of(value),
         };
-        self.report_breaches(INVALID_BODY, "/body", "the body", breaches);
+        self.report_violations(INVALID_BODY, "/body", "the body", violations);
     }
 
     /// A schema allows fields that it does not name unless it says otherwise, and a server drops them.

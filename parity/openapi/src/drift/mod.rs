@@ -1,4 +1,4 @@
-//! What a description does not allow in one request, or in its canned reply.
+//! What a description does not allow in one request, or in its scripted reply.
 
 mod body;
 mod parameters;
@@ -6,14 +6,14 @@ mod patch;
 mod reply;
 
 use crate::description::{Description, Endpoint, entries};
-use crate::route::{Lost, Route, Router};
-use crate::schema::{Breach, BreachKind, Validators};
+use crate::route::{NoRoute, Route, Router};
+use crate::schema::{Validators, Violation, ViolationKind};
 use crate::sent::Sent;
-use sdk_parity_audit::rules::{
-    MISSING_REQUIRED, NOT_ENFORCED, ONE_OF_CONFLICT, Rule, UNKNOWN_METHOD, UNKNOWN_PATH,
-};
 use sdk_parity_core::fixture::Operation;
 use sdk_parity_core::json::Json;
+use sdk_parity_core::report::rules::{
+    MISSING_REQUIRED, NOT_ENFORCED, ONE_OF_CONFLICT, Rule, UNKNOWN_METHOD, UNKNOWN_PATH,
+};
 
 pub struct Drift {
     pub rule: &'static Rule,
@@ -34,22 +34,22 @@ pub struct Check<'a, 'c> {
 impl<'a> Check<'a, '_> {
     /// Checks a request, and tells where it goes.
     pub fn request<'s>(&mut self, router: &Router<'a>, sent: &'s Sent) -> Option<Route<'s>> {
-        let route = router.route(sent).map_err(|lost| self.lost(lost, sent)).ok()?;
+        let route = router.route(sent).map_err(|no_route| self.no_route(no_route, sent)).ok()?;
         let endpoint = &router.endpoints[route.endpoint];
         self.parameters(endpoint, &route, sent);
         self.body(endpoint, sent);
         Some(route)
     }
 
-    fn lost(&mut self, lost: Lost, sent: &Sent) {
+    fn no_route(&mut self, no_route: NoRoute, sent: &Sent) {
         let (method, path) = (sent.method.as_deref().unwrap_or_default(), sent.path());
-        match lost {
-            Lost::Unplaceable => self.report(
+        match no_route {
+            NoRoute::Matcher => self.report(
                 NOT_ENFORCED,
                 "/url",
                 "a matcher stands for the method or the path, so no endpoint is known".into(),
             ),
-            Lost::Path(near) => {
+            NoRoute::Path(near) => {
                 let help = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
                 self.report(
                     UNKNOWN_PATH,
@@ -57,7 +57,7 @@ impl<'a> Check<'a, '_> {
                     format!("the path of `{method} {path}` is not described{help}"),
                 );
             }
-            Lost::Method(others) => {
+            NoRoute::Method(others) => {
                 let message =
                     format!("`{path}` is described with {}, and not with {method}", others.join(", "));
                 self.report(UNKNOWN_METHOD, "/method", message);
@@ -70,14 +70,20 @@ impl<'a> Check<'a, '_> {
     }
 
     /// `subject` names the value in a request that stands at `at`.
-    fn report_breaches(&mut self, rule: &'static Rule, at: &str, subject: &str, breaches: Vec<Breach>) {
-        for breach in breaches {
-            let rule = match breach.kind {
-                BreachKind::Missing => MISSING_REQUIRED,
-                BreachKind::OneOf => ONE_OF_CONFLICT,
-                BreachKind::Other => rule,
+    fn report_violations(
+        &mut self,
+        rule: &'static Rule,
+        at: &str,
+        subject: &str,
+        violations: Vec<Violation>,
+    ) {
+        for violation in violations {
+            let rule = match violation.kind {
+                ViolationKind::Missing => MISSING_REQUIRED,
+                ViolationKind::OneOf => ONE_OF_CONFLICT,
+                ViolationKind::Other => rule,
             };
-            self.report(rule, &format!("{at}{}", breach.at), worded(subject, &breach));
+            self.report(rule, &format!("{at}{}", violation.at), worded(subject, &violation));
         }
     }
 
@@ -92,9 +98,9 @@ impl<'a> Check<'a, '_> {
     }
 }
 
-fn worded(subject: &str, breach: &Breach) -> String {
-    let place = if breach.at.is_empty() { String::new() } else { format!(" at `{}`", breach.at) };
-    format!("{subject}{place}: {}", breach.message)
+fn worded(subject: &str, violation: &Violation) -> String {
+    let place = if violation.at.is_empty() { String::new() } else { format!(" at `{}`", violation.at) };
+    format!("{subject}{place}: {}", violation.message)
 }
 
 /// Of a body's or a response's `content`, the entry for a `content-type`: its own, or a range.

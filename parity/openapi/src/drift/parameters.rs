@@ -3,12 +3,12 @@
 use super::{Check, quoted};
 use crate::description::{Description, Endpoint, Parameter, text};
 use crate::route::Route;
-use crate::schema::{Breach, Direction, Shape};
+use crate::schema::{Direction, Shape, Violation};
 use crate::sent::{Sent, Table};
-use sdk_parity_audit::request::query_of;
-use sdk_parity_audit::rules::{INVALID_PARAMETER, MISSING_REQUIRED, UNDESCRIBED, UNKNOWN_QUERY};
+use sdk_parity_core::fixture::expected::query_of;
 use sdk_parity_core::json::{Json, Map, pointer};
 use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::report::rules::{INVALID_PARAMETER, MISSING_REQUIRED, UNDESCRIBED, UNKNOWN_QUERY};
 use sdk_parity_core::text::{closest, glob};
 
 impl<'a> Parameter<'a> {
@@ -124,9 +124,9 @@ impl<'a> Check<'a, '_> {
                 (Pattern::Encoded(inner), _) => (**inner).clone(),
                 _ => return,
             };
-            let breaches =
-                self.validators.breaches(schema, Direction::Request, &decoded, self.half, parameter.name);
-            return self.report_breaches(INVALID_PARAMETER, &at, &subject, breaches);
+            let violations =
+                self.validators.violations(schema, Direction::Request, &decoded, self.half, parameter.name);
+            return self.report_violations(INVALID_PARAMETER, &at, &subject, violations);
         }
         let shape = parameter.shape(self.description);
         let delimiter = match parameter.style() {
@@ -145,10 +145,10 @@ impl<'a> Check<'a, '_> {
             let message = format!("{subject} is repeated, and its values should be joined by `{delimiter}`");
             return self.report(INVALID_PARAMETER, &at, message);
         }
-        let breaches = self.text_breaches(schema, value, delimiter, parameter.name);
+        let violations = self.text_breaches(schema, value, delimiter, parameter.name);
         // Many descriptions leave `explode` at its default though their server splits at commas.
         let is_unsaid = parameter.object.get("explode").is_none() && delimiter.is_none();
-        if !breaches.is_empty()
+        if !violations.is_empty()
             && is_unsaid
             && self.text_breaches(schema, value, Some(','), parameter.name).is_empty()
         {
@@ -156,7 +156,7 @@ impl<'a> Check<'a, '_> {
                 format!("{subject} is joined by commas; without `explode: false`, a list repeats its name");
             return self.report(UNDESCRIBED, &at, message);
         }
-        self.report_breaches(INVALID_PARAMETER, &at, &subject, breaches);
+        self.report_violations(INVALID_PARAMETER, &at, &subject, violations);
     }
 
     /// Text is right if it fits as what it spells, or as itself.
@@ -166,10 +166,10 @@ impl<'a> Check<'a, '_> {
         value: &Pattern,
         delimiter: Option<char>,
         name: &str,
-    ) -> Vec<Breach> {
+    ) -> Vec<Violation> {
         let shape = Shape::of(self.description, [schema]);
         let mut as_read = |prefer_text| {
-            self.validators.breaches(
+            self.validators.violations(
                 schema,
                 Direction::Request,
                 &shape.read(value, delimiter, prefer_text),
@@ -177,8 +177,8 @@ impl<'a> Check<'a, '_> {
                 name,
             )
         };
-        let breaches = as_read(false);
-        if breaches.is_empty() || as_read(true).is_empty() { Vec::new() } else { breaches }
+        let violations = as_read(false);
+        if violations.is_empty() || as_read(true).is_empty() { Vec::new() } else { violations }
     }
 }
 

@@ -2,12 +2,12 @@
 
 use super::Check;
 use crate::schema::Shape;
-use sdk_parity_audit::calls::calls;
-use sdk_parity_audit::request::named;
-use sdk_parity_audit::rules::PATCH_OVERREACH;
-use sdk_parity_audit::tree::{as_text, members, places};
+use sdk_parity_core::fixture::calls::calls;
+use sdk_parity_core::fixture::expected::named;
+use sdk_parity_core::json::tree::{as_text, members, places};
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::pattern::Pattern;
+use sdk_parity_core::report::rules::PATCH_OVERREACH;
 use sdk_parity_core::text::fold;
 use std::collections::HashSet;
 

@@ -1,13 +1,13 @@
-//! A canned reply.
+//! A scripted reply.
 
 use super::{Check, media_for, media_types, quoted, worded};
 use crate::description::{Endpoint, entries};
 use crate::schema::{Direction, Shape};
-use sdk_parity_audit::rules::{INVALID_REPLY, UNDESCRIBED};
 use sdk_parity_core::fixture::{Content, Reply};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::pattern::Pattern;
-use sdk_parity_explore::probe::stream;
+use sdk_parity_core::report::rules::{INVALID_REPLY, UNDESCRIBED};
+use sdk_parity_core::stream;
 
 impl<'a> Check<'a, '_> {
     pub fn reply(&mut self, endpoint: &Endpoint<'a>, reply: &Reply) {
@@ -36,18 +36,18 @@ impl<'a> Check<'a, '_> {
         };
         let Some(schema) = media.get("schema") else { return };
         if let Content::Json(body) = &reply.content {
-            return self.validate_reply(schema, "the canned reply", body);
+            return self.validate_reply(schema, "the scripted reply", body);
         }
         // A stream's schema is that of one record, unless it is the stream's as text or as a list.
         let shape = Shape::of(self.description, [schema]);
         let bytes = stream::bytes(reply);
-        if let Ok(whole) = sdk_parity_core::judge::body::json(&bytes)
+        if let Ok(whole) = sdk_parity_core::observation::body::json::read(&bytes)
             && content_type.starts_with("application/json")
         {
-            self.validate_reply(schema, "the canned reply", &Pattern::literal(&whole));
+            self.validate_reply(schema, "the scripted reply", &Pattern::literal(&whole));
         } else if shape.may_be("object") {
             for (number, record) in stream::records(&bytes).into_iter().enumerate() {
-                let subject = format!("record {} of the canned reply", number + 1);
+                let subject = format!("record {} of the scripted reply", number + 1);
                 self.validate_reply(schema, &subject, &Pattern::literal(&record.value));
             }
         } else if shape.may_be("array") {
@@ -81,8 +81,8 @@ impl<'a> Check<'a, '_> {
     }
 
     fn validate_reply(&mut self, schema: &'a Json, subject: &str, value: &Pattern) {
-        for breach in self.validators.breaches(schema, Direction::Reply, value, self.half, "") {
-            self.report(INVALID_REPLY, &breach.at, worded(subject, &breach));
+        for violation in self.validators.violations(schema, Direction::Reply, value, self.half, "") {
+            self.report(INVALID_REPLY, &violation.at, worded(subject, &violation));
         }
     }
 }

@@ -8,4 +8,4 @@ mod validate;
 
 pub use shape::Shape;
 pub use translate::{Direction, Translator};
-pub use validate::{Breach, BreachKind, Validators};
+pub use validate::{Validators, Violation, ViolationKind};

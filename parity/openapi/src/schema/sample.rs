@@ -27,7 +27,7 @@ impl Sample {
     }
 
     fn stand_in(&mut self, pattern: &Pattern, half: &str, at: &str) -> Json {
-        let pattern = sdk_parity_audit::request::present(pattern, half);
+        let pattern = sdk_parity_core::fixture::expected::present(pattern, half);
         let mut array = |all: &[Pattern]| {
             all.iter()
                 .enumerate()
@@ -53,7 +53,7 @@ impl Sample {
     }
 
     fn object(&mut self, pattern: &Pattern, half: &str, at: &str) -> Json {
-        let fields = sdk_parity_audit::request::named(pattern, half);
+        let fields = sdk_parity_core::fixture::expected::named(pattern, half);
         Json::object(fields.map(|(key, field)| (key, self.stand_in(field, half, &pointer::join(at, key)))))
     }
 

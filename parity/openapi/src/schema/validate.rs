@@ -4,12 +4,13 @@ use super::sample::Sample;
 use super::{Direction, Translator};
 use crate::description::Description;
 use indexmap::IndexSet;
+use jsonschema::ValidationError;
 use jsonschema::error::ValidationErrorKind as Kind;
-use jsonschema::{Draft, ValidationError, Validator};
 use sdk_parity_core::json::Json;
+use sdk_parity_core::json::validator::{Formats, Validator, compile, plain};
 use sdk_parity_core::mask::Mask;
 use sdk_parity_core::pattern::Pattern;
-use sdk_parity_core::text::shorten;
+use sdk_parity_core::text::shorten_between_words;
 use std::collections::HashMap;
 
 pub struct Validators<'a> {
@@ -19,15 +20,15 @@ pub struct Validators<'a> {
     pub unenforced: IndexSet<String>,
 }
 
-pub struct Breach {
-    pub kind: BreachKind,
+pub struct Violation {
+    pub kind: ViolationKind,
     /// A pointer into the value.
     pub at: String,
     pub message: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BreachKind {
+pub enum ViolationKind {
     Missing,
     OneOf,
     Other,
@@ -40,16 +41,16 @@ impl<'a> Validators<'a> {
 
     /// How every value that the pattern accepts in this half breaks the schema. `name` is the value's
     /// own, so that a credential is masked.
-    pub fn breaches(
+    pub fn violations(
         &mut self,
         schema: &'a Json,
         direction: Direction,
         pattern: &Pattern,
         half: &str,
         name: &str,
-    ) -> Vec<Breach> {
+    ) -> Vec<Violation> {
         let sample = Sample::of(pattern, half);
-        let Ok(value) = serde_json::from_str(&sample.value.to_string()) else {
+        let Ok(value) = plain(&sample.value) else {
             self.unenforced
                 .insert("a schema on a value with more than 128 levels, or a number beyond a double".into());
             return Vec::new();
@@ -69,25 +70,22 @@ impl<'a> Validators<'a> {
     }
 
     pub fn allows(&mut self, schema: &'a Json, direction: Direction, value: &Json) -> bool {
-        self.breaches(schema, direction, &Pattern::literal(value), "", "").is_empty()
+        self.violations(schema, direction, &Pattern::literal(value), "", "").is_empty()
     }
 
     fn validator(&mut self, schema: &'a Json, direction: Direction) -> Option<&Validator> {
-        let compile = || {
+        let build = || {
             let mut translator = Translator::new(self.description, direction);
             let root = translator.schema(schema);
-            let whole = translator.finish(root).to_string();
+            let whole = translator.finish(root);
             self.unenforced.extend(translator.unenforced);
-            let options =
-                jsonschema::options().with_draft(Draft::Draft202012).should_validate_formats(true).offline();
-            let built = serde_json::from_str(&whole)
-                .map_err(|error| error.to_string())
-                .and_then(|whole| options.build(&whole).map_err(|error| error.to_string()));
-            let unusable =
-                |why: String| format!("a whole schema, which is not valid: {}", shorten(&why, 200));
+            let built = plain(&whole).and_then(|whole| compile(&whole, "", Formats::Checked));
+            let unusable = |why: String| {
+                format!("a whole schema, which is not valid: {}", shorten_between_words(&why, 200))
+            };
             built.map_err(|why| self.unenforced.insert(unusable(why))).ok()
         };
-        self.compiled.entry((std::ptr::from_ref(schema), direction)).or_insert_with(compile).as_ref()
+        self.compiled.entry((std::ptr::from_ref(schema), direction)).or_insert_with(build).as_ref()
     }
 }
 
@@ -96,7 +94,7 @@ fn explain(
     sample: &Sample,
     direction: Direction,
     name: &str,
-    found: &mut Vec<Breach>,
+    found: &mut Vec<Violation>,
 ) {
     if sample.excuses(error) {
         return;
@@ -109,11 +107,14 @@ fn explain(
     }
     if let Kind::Required { property } = error.kind() {
         let name = format!("`{}`", property.as_str().unwrap_or_default());
-        match found.iter_mut().find(|breach| breach.kind == BreachKind::Missing && breach.at == at) {
+        match found
+            .iter_mut()
+            .find(|violation| violation.kind == ViolationKind::Missing && violation.at == at)
+        {
             Some(earlier) if earlier.message.contains(&name) => {}
             Some(earlier) => earlier.message.extend([", ", &name]),
-            None => found.push(Breach {
-                kind: BreachKind::Missing,
+            None => found.push(Violation {
+                kind: ViolationKind::Missing,
                 at,
                 message: format!("it lacks the required {name}"),
             }),
@@ -122,17 +123,20 @@ fn explain(
     }
     let mut value = sample.value.at(&at).cloned().unwrap_or_default();
     Mask::of(&Json::Null).value_at(&format!("/{name}{at}"), &mut value);
-    let shown = shorten(&value.to_string(), 60).into_owned();
+    let shown = shorten_between_words(&value.to_string(), 60).into_owned();
     let (kind, message) = match error.kind() {
         Kind::OneOfMultipleValid { .. } => {
-            (BreachKind::OneOf, format!("{shown} fits more than one member of a `oneOf`"))
+            (ViolationKind::OneOf, format!("{shown} fits more than one member of a `oneOf`"))
         }
         Kind::FalseSchema => {
-            (BreachKind::Other, format!("it is `{}`, or not allowed at all", direction.foreign_flag()))
+            (ViolationKind::Other, format!("it is `{}`, or not allowed at all", direction.foreign_flag()))
         }
-        _ => (BreachKind::Other, shorten(&error.masked_with(shown).to_string(), 300).into_owned()),
+        _ => (
+            ViolationKind::Other,
+            shorten_between_words(&error.masked_with(shown).to_string(), 300).into_owned(),
+        ),
     };
-    found.push(Breach { kind, at, message });
+    found.push(Violation { kind, at, message });
 }
 
 /// The branch that the value was surely meant for: the only one that has its type and its tag.

@@ -13,7 +13,8 @@ fn names(drafts: &[Json]) -> Vec<&str> {
 #[test]
 fn a_draft_has_the_required_input_and_a_reply_that_fits() {
     let all = drafts(&shop(), None);
-    let wanted = r#"{"name": "create_item", "description": "POST /items", "input": {"Shop-Id": "s_1", "body": {"name": "text"}},
+    let wanted = r#"{"name": "create_item", "description": "POST /items", "call": "createItem",
+        "input": {"Shop-Id": "s_1", "body": {"name": "text"}},
         "response_status": 201, "response": {"id": 1, "name": "text"}}"#;
     assert_eq!(all[1], Json::parse(wanted).unwrap());
     assert_eq!(all[2].at("/exchanges/0/reply/headers/content-type"), Some(&"text/plain".into()));

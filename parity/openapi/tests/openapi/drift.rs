@@ -1,10 +1,10 @@
 //! What the description does not allow, and what it has that nothing sends.
 
 use crate::{assert_drift, cover, load, shop};
-use sdk_parity_audit::rules::COVERAGE;
 use sdk_parity_core::bytes::Bytes;
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
+use sdk_parity_core::report::rules::COVERAGE;
 use sdk_parity_openapi::Observed;
 
 const BASE: &str = "http://api.test/v1";
@@ -185,7 +185,7 @@ fn what_no_wire_sends_is_listed_and_min_gates() {
     let fixtures = load(BASE, &operations);
     let report = cover(&shop(), &fixtures, &[], Some(33.0));
     let listed = |rule: &str| {
-        let own = report.findings.findings.iter().filter(|finding| finding.rule == rule);
+        let own = report.findings.findings.iter().filter(|finding| finding.kind.to_string() == rule);
         Vec::from_iter(own.map(|finding| finding.message.split('`').nth(1).unwrap())).join(" ")
     };
     assert_eq!(

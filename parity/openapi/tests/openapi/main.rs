@@ -32,8 +32,9 @@ fn cover(
 
 /// `rule: message` of each finding, but for what is uncovered.
 fn drift(report: &Coverage) -> Vec<String> {
-    let all = report.findings.findings.iter().filter(|finding| !finding.rule.starts_with("uncovered"));
-    all.map(|finding| format!("{}: {}", finding.rule, finding.message)).collect()
+    let all =
+        report.findings.findings.iter().filter(|finding| !finding.kind.to_string().starts_with("uncovered"));
+    all.map(|finding| format!("{}: {}", finding.kind, finding.message)).collect()
 }
 
 /// Each of `wanted` is a rule, and after `: ` some words of its message.

@@ -19,7 +19,7 @@ function filter() {
   const fits = (cell, column) =>
     cell &&
     (half === "" || Number(half) === column) &&
-    (status === "" || (status === "not pass" ? cell.status !== "pass" : cell.status === status));
+    (status === "" || (status === "not pass" ? cell.status !== "pass" : cell.word === status));
   view.operations = report.operations.filter(
     ({ name, cells }) => name.toLowerCase().includes(text.toLowerCase()) && cells.some(fits),
   );
@@ -32,7 +32,8 @@ function showPage(first) {
   view.first = first;
   body.replaceChildren(...view.operations.slice(first, last).map(tableRow));
   body.querySelector("button")?.setAttribute("tabindex", "0");
-  byId("range").textContent = length === 0 ? "No operation matches" : `${first + 1}–${last} of ${length}`;
+  byId("range").textContent =
+    length === 0 ? `No ${report.noun} matches` : `${first + 1}–${last} of ${length}`;
   byId("previous").disabled = first === 0;
   byId("next").disabled = last === length;
   byId("matrix").scrollTop = 0;
@@ -44,12 +45,12 @@ function tableRow({ name, cells }) {
       type: "button",
       className: cell.status,
       tabIndex: -1,
-      ariaLabel: `${name}, ${half}: ${cell.status}`,
+      ariaLabel: `${name}, ${half}: ${cell.word}`,
     };
     return element(
       "button",
       { ...properties, onclick: (event) => select(event.target, name, half, cell) },
-      cell.status,
+      cell.word,
     );
   };
   const results = cells.map((cell, column) => element("td", {}, cell && button(cell, report.halves[column])));
@@ -57,49 +58,59 @@ function tableRow({ name, cells }) {
 }
 
 /** The matrix is one tab stop, which follows the selection. */
-function select(button, name, half, { status, details }) {
+function select(button, name, half, { status, word, details }) {
   for (const other of body.querySelectorAll('[tabindex="0"]'))
     Object.assign(other, { tabIndex: -1, ariaCurrent: null });
   Object.assign(button, { tabIndex: 0, ariaCurrent: "true" });
-  const heading = element("h2", {}, element("code", { className: status }, status), ` ${name} [${half}]`);
+  const heading = element("h2", {}, element("code", { className: status }, word), ` ${name} [${half}]`);
   const parts = details
-    ? explanation(details)
-    : [element("p", { className: "quiet" }, "It sent and returned what the fixture expects.")];
-  byId("details").replaceChildren(heading, ...parts.flat().filter(Boolean));
+    ? explanation(details, name)
+    : [element("p", { className: "quiet" }, "Nothing is wrong here.")];
+  byId("details").replaceChildren(heading, ...[...parts, exchange(name)].flat().filter(Boolean));
 }
 
-function explanation({ reason, requests, mismatches, more, rerun }) {
+/** What each half sent, was answered and returned, side by side. */
+function exchange(title) {
+  if (!Object.hasOwn(report.transcripts, title)) return [];
+  const side = ([half, text]) =>
+    element("div", {}, element("span", { className: "quiet" }, half), element("pre", {}, text));
+  const sides = element("div", { className: "exchange" }, ...report.transcripts[title].map(side));
+  return [element("h3", {}, `The whole exchange of ${title}`), sides];
+}
+
+function explanation({ reason, requests, findings, more, rerun }, name) {
   const block = (title, text) => text && [element("h3", {}, title), element("pre", {}, text)];
   return [
     reason && element("p", {}, reason),
     block("Sent", requests.join("\n")),
-    ...mismatches.map(difference),
+    ...findings.map((each) => [...finding(each), ...(each.title === name ? [] : exchange(each.title))]),
     more > 0 && element("p", { className: "quiet" }, `… and ${more} more; the JSON report lists all.`),
     block("Run it again", rerun),
   ];
 }
 
-function difference({ code, path, message, known, line, values, detail }) {
+function finding({ kind, path, message, tolerated, facts, values, detail }) {
   const label = (text) => element("span", { className: "quiet" }, text);
-  const side = (className, text, other) => element("pre", { className }, ...marked(text, other));
+  const side = ([name, text], index) => {
+    const className = { expected: "pass", actual: "fail" }[name] ?? "";
+    return [label(name), element("pre", { className }, ...marked(text, values.at(index - 1)[1]))];
+  };
   return [
     element(
       "h3",
       {},
-      element("code", { className: known ? "known" : "fail" }, code),
+      element("code", { className: tolerated ? "known" : "fail" }, kind),
       " ",
       element("code", {}, path),
     ),
-    element("p", {}, message, known && " (known)", line && label(` · ${report.file}:${line}`)),
-    values &&
-      element(
-        "div",
-        { className: "pair" },
-        label("expected"),
-        side("pass", ...values),
-        label("actual"),
-        side("fail", ...values.toReversed()),
-      ),
+    element(
+      "p",
+      {},
+      message,
+      tolerated && " (tolerated)",
+      ...facts.map((fact) => label(` · ${fact.join(" ")}`)),
+    ),
+    values.length > 0 && element("div", { className: "pair" }, ...values.flatMap(side)),
     detail && element("pre", {}, detail),
   ];
 }
@@ -143,17 +154,18 @@ Object.assign(byId("summary"), {
   className: report.ok ? "pass" : "fail",
   textContent: `${report.ok ? "✓" : "✗"} ${report.summary}`,
 });
-byId("subject").textContent =
-  `sdk-parity · ${report.file}${report.unguarded.length > 0 ? ` · not guarded: ${report.unguarded.join(", ")}` : ""}`;
+byId("subject").textContent = ["sdk-parity", report.file, ...report.notes].join(" · ");
 document
   .querySelector("thead")
   .append(
     element(
       "tr",
       {},
-      ...["operation", ...report.halves].map((name) => element("th", { scope: "col" }, name)),
+      ...[report.noun, ...report.halves].map((name) => element("th", { scope: "col" }, name)),
     ),
   );
+const words = new Set(report.operations.flatMap(({ cells }) => cells.map((cell) => cell?.word ?? [])).flat());
+byId("status").append(...[...words].sort().map((word) => element("option", {}, word)));
 byId("half").append(...report.halves.map((name, column) => element("option", { value: column }, name)));
 byId("filters").addEventListener("input", filter);
 byId("filters").addEventListener("submit", (event) => event.preventDefault());

@@ -1,0 +1,48 @@
+// Sets up what one operation asks for: a clock, a seed, and the collection of its logs.
+
+import { syncBuiltinESMExports } from "node:module";
+import { call } from "../runtime/native.js";
+import { virtualTime } from "./clock.js";
+import { LogCollector, logWriters } from "./logs.js";
+import { randomSources, SeededRandom } from "./seed.js";
+import { announceRun, takeUnclaimed } from "./threads.js";
+import { Timeline } from "./timeline.js";
+
+/** Spread it into the operation's `Run`. */
+export interface OperationHooks {
+  readonly timeline?: Timeline;
+  readonly random?: SeededRandom;
+  readonly logs?: LogCollector;
+  /** Gives real time and randomness back. */
+  endHooks(): void;
+}
+
+/** `clockMs` is where virtual time starts, and `interrupt` is called when a step's fault is due. */
+export function operationHooks(
+  id: number,
+  clockMs: number | null,
+  seed: number | undefined,
+  collectsLogs: boolean,
+  interrupt: () => void,
+): OperationHooks {
+  for (const refused of takeUnclaimed()) call("escape", [id, `before the first operation, ${refused}`]);
+  announceRun(id);
+  // The half may have changed it while it was imported.
+  if (process.env.no_proxy !== "*") process.env.no_proxy = "*";
+  const wanted = [
+    clockMs !== null && virtualTime,
+    seed !== undefined && randomSources,
+    collectsLogs && logWriters,
+  ];
+  const releases = wanted.flatMap((patches) => (patches ? [patches.hold()] : []));
+  if (releases.length > 0) syncBuiltinESMExports();
+  const timeline = clockMs === null ? undefined : new Timeline(id, clockMs, interrupt);
+  const random = seed === undefined ? undefined : new SeededRandom(seed);
+  const endHooks = () => {
+    timeline?.end();
+    for (const release of releases) release();
+    if (releases.length > 0) syncBuiltinESMExports();
+    if (random) random.hasEnded = true;
+  };
+  return { timeline, random, logs: collectsLogs ? new LogCollector() : undefined, endHooks };
+}

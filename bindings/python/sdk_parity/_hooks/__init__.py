@@ -1,0 +1,1 @@
+"""Patches of the standard library: sockets, threads, the clock, randomness and logs."""

@@ -1,0 +1,1 @@
+"""Carries out the runner's commands, and reports what happened."""

@@ -1,0 +1,1 @@
+"""Describes an SDK's methods and types, and calls them. Rust matches names and binds arguments."""

@@ -1,0 +1,4 @@
+mod diff;
+mod fake;
+mod spans;
+mod values;

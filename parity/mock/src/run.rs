@@ -1,0 +1,292 @@
+//! One run of one operation: its script, its ports, and what has been recorded for it.
+
+use crate::listener::{self, Link, Port};
+use crate::timeline::Timeline;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use sdk_parity_core::half::driver::Driven;
+use sdk_parity_core::half::protocol::Done;
+use sdk_parity_core::half::rewrite::Rewrite;
+use sdk_parity_core::half::script::{Player, Response, Script};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::{Late, Outcome, Request, Traffic};
+use sdk_parity_core::url::Origin;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+/// Late requests of one run that are recorded and answered. Any more are left waiting.
+const LATE_REQUESTS: usize = 10;
+/// How long the end of a run waits for uploads and replies that are under way.
+const FINISH_WAIT: Duration = Duration::from_millis(100);
+/// How long settling waits for a request on a connection that was opened late.
+const SILENT_CONNECTION: Duration = Duration::from_secs(1);
+
+static LATE: Mutex<Vec<Late>> = Mutex::new(Vec::new());
+
+/// How a client finds the loopback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Addressing {
+    /// A socket hook asks [`Run::route`] for each connection. If `paced`, it also reports through
+    /// [`crate::consumed`], and each chunk of a reply waits for the one before.
+    Steered { paced: bool },
+    /// Each `*_url` in `config` is replaced by a port of the loopback.
+    Rewritten,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Connect to this port of 127.0.0.1.
+    Port(u16),
+    /// The host is not in `config`. That has been recorded, and the connection must not be made.
+    Escaped,
+}
+
+pub struct Run {
+    pub id: u64,
+    pub(crate) addressing: Addressing,
+    pub(crate) rewrite: std::sync::OnceLock<Rewrite>,
+    /// Those of the URLs in `config`.
+    hosts: Vec<String>,
+    steers_every_host: bool,
+    exchanges: usize,
+    pub(crate) timeline: Timeline,
+    state: Mutex<State>,
+    quiet: Condvar,
+}
+
+struct State {
+    /// None once the run has ended. Boxed, since an ended run is kept.
+    player: Option<Box<Player>>,
+    traffic: Traffic,
+    /// Requests whose upload or reply is under way.
+    in_flight: usize,
+    late: usize,
+    /// When the last reply or refusal was given.
+    replied_us: u64,
+}
+
+/// A request that has begun in time, by its place in the record.
+pub(crate) struct RequestIndex(usize);
+
+pub(crate) enum Admission {
+    Recorded(RequestIndex),
+    Late,
+    /// From a loop that will not stop: answering would only feed it.
+    Ignored,
+}
+
+impl Run {
+    /// An id that no other run of this process has.
+    pub fn new_id() -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        NEXT.fetch_add(1, Ordering::Relaxed)
+    }
+
+    /// Starts a run. With rewritten URLs, `config` is changed to point at the loopback.
+    pub fn start(id: u64, script: Script, config: &mut Json, addressing: Addressing) -> io::Result<Arc<Run>> {
+        let mut hosts = Vec::new();
+        config.for_each_string(&mut |text| hosts.extend(Origin::split(text).map(|(origin, _)| origin.host)));
+        let (exchanges, steers_every_host) = (script.exchanges.len(), script.steers_every_host);
+        // With no hook, nothing sees the client wait.
+        let virtual_clock = script.clock.is_some() && addressing != Addressing::Rewritten;
+        let traffic = Traffic { virtual_clock, ..Traffic::default() };
+        let state = State {
+            player: Some(Box::new(Player::new(script))),
+            traffic,
+            in_flight: 0,
+            late: 0,
+            replied_us: 0,
+        };
+        let run = Arc::new(Run {
+            id,
+            addressing,
+            rewrite: std::sync::OnceLock::new(),
+            hosts,
+            steers_every_host,
+            exchanges,
+            timeline: Timeline::new(virtual_clock),
+            state: Mutex::new(state),
+            quiet: Condvar::new(),
+        });
+        listener::register(&run);
+        if addressing == Addressing::Rewritten {
+            let open = |origin: &Origin| listener::open(&run, &origin.host, origin.port, Some(origin.secure));
+            _ = run.rewrite.set(Rewrite::new(config, open)?);
+        }
+        Ok(run)
+    }
+
+    /// Where a connection to `host` and `port` must go.
+    pub fn route(self: &Arc<Run>, host: &str, port: u16) -> io::Result<Route> {
+        let host = host.trim_start_matches('[').trim_end_matches(']').to_ascii_lowercase();
+        if host == "127.0.0.1" && self.rewrite.get().is_some_and(|rewrite| rewrite.has_port(port)) {
+            return Ok(Route::Port(port));
+        }
+        if !self.serves(&host) {
+            self.escape(&format!("a connection to {host}:{port} was refused: that host is not in `config`"));
+            return Ok(Route::Escaped);
+        }
+        if self.refuse() {
+            return listener::closed_port().map(Route::Port);
+        }
+        listener::open(self, &host, port, None).map(Route::Port)
+    }
+
+    /// Records something that the guard stopped.
+    pub fn escape(&self, what: &str) {
+        let mut state = self.state.lock();
+        if state.player.is_none() {
+            self.note_late(&mut state, what.to_owned(), None);
+        } else if state.traffic.escaped.len() < LATE_REQUESTS
+            && !state.traffic.escaped.iter().any(|seen| seen == what)
+        {
+            state.traffic.escaped.push(what.to_owned());
+        }
+    }
+
+    /// Records an exception that surfaced after the run had ended.
+    pub fn crash_late(&self, message: String, stack: String) {
+        self.note_late(&mut self.state.lock(), message, Some(stack));
+    }
+
+    /// Credits the next request on a pooled connection to this run, whichever run opened it.
+    pub fn adopt(self: &Arc<Run>, link: Link) {
+        listener::hand_over(link, self);
+    }
+
+    /// Whether the client has kept sending beyond the script, so that it should be stopped.
+    pub fn is_runaway(&self) -> bool {
+        self.state.lock().player.as_deref().is_some_and(Player::is_runaway)
+    }
+
+    /// Maps rewritten URLs in a half's answer back to the fixture's own.
+    pub fn restore(&self, done: &mut Done) {
+        if let Some(rewrite) = self.rewrite.get() {
+            rewrite.restore_answer(done);
+        }
+    }
+
+    /// Ends the run. Whatever it sends from now on is late.
+    pub fn finish(&self) -> Traffic {
+        self.end().0
+    }
+
+    /// The same for a half that took commands: its whole answer. `cut_short` is why it did not carry
+    /// them all out, if it did not.
+    pub fn conclude(&self, cut_short: Option<Outcome>) -> Done {
+        let (traffic, player) = self.end();
+        let Driven { outcome, special, log } =
+            player.map(|player| player.driver).unwrap_or_default().conclude();
+        let special = if cut_short.is_none() { special } else { Vec::new() };
+        let outcome =
+            cut_short.or(outcome).unwrap_or_else(|| Outcome::crash("the operation was interrupted", None));
+        Done {
+            special,
+            traffic: Some(Traffic { scenario: Some(log), ..traffic }),
+            ..Done::of(self.id, outcome)
+        }
+    }
+
+    fn end(&self) -> (Traffic, Option<Box<Player>>) {
+        let mut state = self.state.lock();
+        self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, FINISH_WAIT);
+        // A client that waits for no reply can return before the loopback has read what it sent.
+        if state.in_flight > 0 || state.traffic.requests.len() + state.traffic.refused < self.exchanges {
+            MutexGuard::unlocked(&mut state, crate::catch_up);
+        }
+        let (player, mut traffic) = (state.player.take(), std::mem::take(&mut state.traffic));
+        let Some(mut player) = player else { return (traffic, None) };
+        state.late = if player.is_runaway() { LATE_REQUESTS } else { 0 };
+        // An upload that is still under way has not been given its exchange.
+        for request in
+            traffic.requests.iter_mut().filter(|request| request.aborted && request.exchange.is_none())
+        {
+            player.answer(request);
+        }
+        drop(state);
+        listener::retire(self);
+        traffic.requests.sort_by_key(|request| request.exchange.unwrap_or(usize::MAX));
+        (traffic, Some(player))
+    }
+
+    /// Does something with the script, unless the run has ended.
+    pub(crate) fn play<T>(&self, act: impl FnOnce(&mut Player) -> T) -> Option<T> {
+        self.state.lock().player.as_deref_mut().map(act)
+    }
+
+    pub(crate) fn serves(&self, host: &str) -> bool {
+        self.steers_every_host || self.hosts.iter().any(|own| own == host)
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.state.lock().player.is_none()
+    }
+
+    pub(crate) fn refuse(&self) -> bool {
+        let mut state = self.state.lock();
+        let refused = state.player.as_deref_mut().is_some_and(Player::refuse);
+        if refused {
+            state.traffic.refused += 1;
+            state.replied_us = self.timeline.now_us();
+        }
+        refused
+    }
+
+    /// Records a request as soon as its head is in, so that it counts even if its body never is.
+    pub(crate) fn admit(&self, head: &mut Request) -> Admission {
+        let mut state = self.state.lock();
+        match state.player.as_deref().map(Player::is_runaway) {
+            Some(true) => Admission::Ignored,
+            Some(false) => {
+                head.at_us = self.timeline.now_us();
+                head.waited_us = Some(head.at_us - state.replied_us);
+                state.traffic.requests.push(Request { aborted: true, ..head.clone() });
+                state.in_flight += 1;
+                Admission::Recorded(RequestIndex(state.traffic.requests.len() - 1))
+            }
+            None if self.note_late(&mut state, head.line(), None) => Admission::Late,
+            None => Admission::Ignored,
+        }
+    }
+
+    /// Completes the record of a request, and gives its reply and whether a refusal comes next.
+    pub(crate) fn answer(&self, index: &RequestIndex, mut request: Request) -> Option<(Response, bool)> {
+        let state = &mut *self.state.lock();
+        let player = state.player.as_mut()?;
+        let response = player.answer(&mut request);
+        state.traffic.requests[index.0] = request;
+        Some((response, player.will_refuse()))
+    }
+
+    /// Notes that nothing more will happen to this request.
+    pub(crate) fn close(&self, index: RequestIndex, disconnected: bool) {
+        let mut state = self.state.lock();
+        let now = self.timeline.now_us();
+        state.replied_us = now;
+        if let Some(request) = state.traffic.requests.get_mut(index.0) {
+            (request.replied_us, request.disconnected) = (Some(now), disconnected);
+        }
+        state.in_flight -= 1;
+        self.quiet.notify_all();
+    }
+
+    fn note_late(&self, state: &mut State, what: String, stack: Option<String>) -> bool {
+        state.late += 1;
+        let noted = state.late <= LATE_REQUESTS;
+        if noted {
+            LATE.lock().push(Late { id: self.id, what, stack });
+        }
+        noted
+    }
+}
+
+/// Takes what the runs that `wanted` picks have done since they ended.
+pub fn take_late(wanted: impl Fn(u64) -> bool) -> Vec<Late> {
+    LATE.lock().extract_if(.., |late| wanted(late.id)).collect()
+}
+
+/// Whether settling may end: no fresh connection is still about to send its first request.
+pub fn is_settled() -> bool {
+    !Port::any_awaiting_request(SILENT_CONNECTION)
+}

@@ -1,0 +1,152 @@
+//! Ranks what the trials showed, and groups it by cause.
+
+use super::change::{Change, Edit, Family, apply};
+use super::seed::Seed;
+use super::trial::{Kind, Symptom, Trial};
+use crate::bounds::Bounds;
+use indexmap::IndexMap;
+use sdk_parity_core::compare::finding::Rank;
+use sdk_parity_core::compare::values::Subject;
+use sdk_parity_core::json::Json;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone)]
+pub struct Hit {
+    pub trial: Trial,
+    pub symptom: Symptom,
+}
+
+/// Hits with one cause, the simplest first.
+pub type Cause = Vec<(Rank, Hit)>;
+
+/// A seed, and the place of a change in it.
+type Place = (usize, String);
+
+#[derive(Default)]
+pub struct Evidence {
+    pub hits: Vec<Hit>,
+    /// A half refuses the call without it.
+    pub required: HashSet<Place>,
+}
+
+/// Hits with equal keys have one cause: the kind, whether the input was changed, the effect, and how.
+type Key<'a> = (Kind, bool, &'a str, Vec<Family>);
+
+/// By place and kind, what the simplest change there does.
+type Controls<'a> = HashMap<(Place, Kind), &'a Hit>;
+
+impl Hit {
+    fn only_change(&self) -> Option<&Change> {
+        if let [only] = &self.trial.changes[..] { Some(only) } else { None }
+    }
+
+    fn place_and_kind(&self) -> (Place, Kind) {
+        let first = &self.trial.changes[0];
+        let end = if matches!(first.edit, Edit::End { .. }) { "/end" } else { "" };
+        ((self.trial.seed, first.place() + end), self.symptom.kind)
+    }
+
+    fn is_control(&self) -> bool {
+        self.only_change().is_some_and(|only| match only.family {
+            Family::Ordinary | Family::UnknownKey => only.value().is_some_and(|own| own.as_array().is_none()),
+            family => family == Family::EndsEarly,
+        })
+    }
+
+    fn is_violation(&self) -> bool {
+        !self.symptom.violators.is_empty()
+    }
+
+    fn simplicity(&self) -> impl Ord + use<> {
+        let Trial { seed, changes, order } = &self.trial;
+        // Of the strings in a path, the last is the id, which is the one that callers do not choose.
+        let slot = (self.symptom.evidence.subject == Subject::Url).then_some(Reverse(self.symptom.depth));
+        (changes.len(), !self.is_control(), changes[0].tier, *seed, slot, *order)
+    }
+}
+
+impl Evidence {
+    /// The likeliest cause first.
+    pub fn causes(self, seeds: &[Seed]) -> Vec<Cause> {
+        let controls: Controls =
+            self.hits.iter().filter(|hit| hit.is_control()).map(|hit| (hit.place_and_kind(), hit)).collect();
+        let mut by_family = IndexMap::<Key, Cause>::new();
+        // If even a plain string does not arrive whole, the SDK is not meant to pass it on.
+        for hit in self
+            .hits
+            .iter()
+            .filter(|hit| !(hit.is_violation() && controls.contains_key(&hit.place_and_kind())))
+        {
+            let (key, rank) = self.classify(hit, &seeds[hit.trial.seed], &controls);
+            by_family.entry(key).or_default().push((rank, hit.clone()));
+        }
+        // Which invalid value it was matters little: the cause is that one half checks and another does not.
+        let mut causes = IndexMap::<Key, Cause>::new();
+        for (mut key, hits) in by_family {
+            if hits.iter().all(|(rank, _)| *rank == Rank::Invalid) {
+                key.3 = vec![Family::WrongType];
+            }
+            causes.entry(key).or_default().extend(hits);
+        }
+        let mut causes: Vec<Cause> = causes.into_values().collect();
+        causes.iter_mut().for_each(|cause| cause.sort_by_key(|(rank, hit)| (*rank, hit.simplicity())));
+        causes.sort_by_key(|cause| (cause[0].0, importance(&cause[0].1), cause[0].1.simplicity()));
+        causes
+    }
+
+    fn classify<'a>(&self, hit: &'a Hit, seed: &Seed, controls: &Controls) -> (Key<'a>, Rank) {
+        let Hit { trial, symptom } = hit;
+        // Where the simplest change does the same, what is awkward about this one is beside the point.
+        let control = controls.get(&hit.place_and_kind()).filter(|own| own.symptom.effect == symptom.effect);
+        let control = control.and_then(|own| own.only_change()).filter(|_| trial.changes.len() == 1);
+        let families = match control {
+            _ if symptom.kind == Kind::Spelling => Vec::new(),
+            Some(control) => vec![control.family],
+            None if hit.is_violation() && trial.changes[0].family != Family::Dots => Vec::new(),
+            None => trial.changes.iter().map(|change| change.family).collect(),
+        };
+        // A place that takes no other string holds an enum, and callers keep to its members.
+        let is_enum = control.is_some_and(|own| {
+            own.family == Family::Ordinary && own.value().and_then(Json::as_str).is_some()
+        }) && matches!(symptom.evidence.subject, Subject::Count | Subject::Ending);
+        let ranks = trial.changes.iter().map(|change| self.rank(seed, trial.seed, change));
+        let rank = ranks.chain(is_enum.then_some(Rank::Unusual)).fold(symptom.best_rank, Rank::max);
+        ((symptom.kind, trial.changes.iter().any(Change::is_to_input), &symptom.effect, families), rank)
+    }
+
+    fn rank(&self, seed: &Seed, index: usize, change: &Change) -> Rank {
+        let Edit::Input { at, .. } = &change.edit else { return change.rank };
+        let is_in_path = seed.slots.iter().any(|slot| slot.is_in_path() && slot.input == *at);
+        let is_refused = |bounds: &&Bounds| {
+            apply(seed.operation, std::slice::from_ref(change)).is_some_and(|own| !bounds.allows(&own.input))
+        };
+        match change.family {
+            _ if seed.bounds.as_ref().is_some_and(is_refused) => Rank::Invalid,
+            Family::Null | Family::Absent | Family::WrongType
+                if seed.bounds.is_some_and(|own| own.speaks_of(at)) =>
+            {
+                Rank::Likely
+            }
+            Family::Null | Family::Absent
+                if is_in_path || self.required.contains(&(index, change.place())) =>
+            {
+                Rank::Invalid
+            }
+            _ => change.rank,
+        }
+    }
+}
+
+/// A hang or a crash comes first, then a wrong request, and an error's details last.
+fn importance(Hit { symptom, trial }: &Hit) -> (u8, bool) {
+    let importance = match symptom.evidence.subject {
+        Subject::Failure => 0,
+        Subject::Method | Subject::Url | Subject::Query | Subject::Body => 1,
+        Subject::Count => 2,
+        Subject::Ending => 2,
+        Subject::Result => 3,
+        _ => 4,
+    };
+    (importance, !trial.changes.iter().any(Change::is_to_input))
+}

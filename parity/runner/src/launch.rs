@@ -1,0 +1,153 @@
+//! How a half is started.
+
+use indexmap::IndexMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const NODE_EXTENSIONS: [&str; 6] = ["ts", "mts", "cts", "js", "mjs", "cjs"];
+/// What an interpreter may need in order to start.
+const KEPT_VARIABLES: [&str; 4] = ["SYSTEMROOT", "LD_LIBRARY_PATH", "TMPDIR", "TEMP"];
+const DEFAULT_START_TIMEOUT_MS: u64 = 30_000;
+
+#[derive(Clone, Debug)]
+pub struct HalfSpec {
+    /// Without one, the half names itself.
+    pub name: Option<String>,
+    /// What `--half` takes to pick this half.
+    pub argument: String,
+    pub launch: Launch,
+    /// Where it runs; empty for the current folder.
+    pub folder: PathBuf,
+    pub env: IndexMap<String, String>,
+    pub start_timeout_ms: u64,
+    pub isolation: Option<Isolation>,
+}
+
+/// For code that must find no real key: it gets none of our environment, and an empty home folder.
+#[derive(Clone, Debug)]
+pub struct Isolation {
+    /// The interpreter, since there is no PATH to find it on.
+    pub program: PathBuf,
+    pub home: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub enum Launch {
+    Node { file: PathBuf, export: Option<String> },
+    Python { file: PathBuf, export: Option<String> },
+    Command(Vec<String>),
+}
+
+impl Launch {
+    /// `FILE` or `FILE:EXPORT`, relative to `folder`.
+    pub fn file(folder: &Path, written: &str) -> Result<Launch, String> {
+        let (path, export) = split_export(written);
+        let (file, export) = (folder.join(path), export.map(str::to_owned));
+        if !Launch::is_half_file(written) {
+            return Err(format!(
+                "a half's file ends in .py or .{}; any other program needs a command",
+                NODE_EXTENSIONS.join(", .")
+            ));
+        }
+        if !file.is_file() {
+            return Err(format!("there is no file {}", file.display()));
+        }
+        Ok(if path.ends_with(".py") {
+            Launch::Python { file, export }
+        } else {
+            Launch::Node { file, export }
+        })
+    }
+
+    pub fn is_half_file(written: &str) -> bool {
+        let extension = split_export(written).0.rsplit_once('.').map(|(_, extension)| extension);
+        extension.is_some_and(|extension| extension == "py" || NODE_EXTENSIONS.contains(&extension))
+    }
+}
+
+fn split_export(written: &str) -> (&str, Option<&str>) {
+    let is_identifier =
+        |name: &str| !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '$'));
+    written
+        .rsplit_once(':')
+        .filter(|(_, export)| is_identifier(export))
+        .map_or((written, None), |(path, export)| (path, Some(export)))
+}
+
+impl HalfSpec {
+    pub fn new(argument: &str, launch: Launch) -> HalfSpec {
+        let (argument, folder, env) = (argument.to_owned(), PathBuf::new(), IndexMap::new());
+        HalfSpec {
+            name: None,
+            argument,
+            launch,
+            folder,
+            env,
+            start_timeout_ms: DEFAULT_START_TIMEOUT_MS,
+            isolation: None,
+        }
+    }
+
+    /// The name of a half that has not said its own.
+    pub fn default_name(&self) -> String {
+        self.name.clone().unwrap_or_else(|| {
+            if matches!(self.launch, Launch::Python { .. }) { "python" } else { "typescript" }.to_owned()
+        })
+    }
+
+    pub(super) fn command(&self) -> Result<Command, String> {
+        let absolute =
+            |path: &Path| std::path::absolute(path).map_err(|error| format!("{}: {error}", path.display()));
+        let program = |name: &str| {
+            Command::new(self.isolation.as_ref().map_or(name.as_ref(), |own| own.program.as_path()))
+        };
+        let mut command = match &self.launch {
+            Launch::Node { file, export } => {
+                let (file, mut node) = (absolute(file)?, program("node"));
+                node.arg(node_worker(&file)?).arg(file).args(export);
+                node
+            }
+            Launch::Python { file, export } => {
+                let mut python = program(if cfg!(windows) { "python" } else { "python3" });
+                python.args(["-m", "sdk_parity._runtime.worker"]).arg(absolute(file)?).args(export);
+                python
+            }
+            Launch::Command(words) => crate::child::command(words, &self.folder)?,
+        };
+        if !self.folder.as_os_str().is_empty() {
+            command.current_dir(&self.folder);
+        }
+        if let Some(Isolation { home, .. }) = &self.isolation {
+            let kept = KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+            command.env_clear().envs(kept).env("HOME", home).env("USERPROFILE", home).current_dir(home);
+            let cache = crate::cache_folder().and_then(|own| absolute(own.parent()?).ok());
+            command.envs(cache.map(|own| ("PARITY_CACHE_DIR", own)));
+        }
+        // A proxy from the environment would carry requests off this machine.
+        command
+            .env("NO_PROXY", "*")
+            .env("no_proxy", "*")
+            .env("PARITY_HALF", self.default_name())
+            .envs(&self.env);
+        Ok(command)
+    }
+}
+
+/// The worker of the `sdk-parity` package that the half itself imports.
+fn node_worker(half: &Path) -> Result<PathBuf, String> {
+    const INSTALLED: &str = "node_modules/sdk-parity/bindings/node/lib/worker.js";
+    const RESOLVE: &str = "require('module').createRequire(process.argv[1]).resolve('sdk-parity/worker')";
+    // Node looks for packages from a file's real place. On Windows that would be a path it cannot read.
+    let real = half.canonicalize().ok().filter(|_| cfg!(unix)).unwrap_or_else(|| half.to_owned());
+    if let Some(worker) =
+        real.ancestors().map(|folder| folder.join(INSTALLED)).find(|worker| worker.is_file())
+    {
+        return Ok(worker);
+    }
+    // Asking Node costs a second start-up, but it knows every other layout.
+    let asked = Command::new("node").args(["-p", RESOLVE]).arg(real).stdin(Stdio::null()).output();
+    match asked.map_err(|error| crate::child::not_started("node", &error))? {
+        found if found.status.success() => Ok(String::from_utf8_lossy(&found.stdout).trim().into()),
+        _ => Err("the package `sdk-parity` is not installed where the half lives: run `npm install --save-dev sdk-parity`".to_owned()),
+    }
+}

@@ -1,0 +1,191 @@
+//! The halves of one command, side by side, each in a thread of its own. Every command runs them here.
+
+use crate::{HalfSpec, Session, side_by_side};
+use sdk_parity_core::compare::halves::{Batch, Call, Environment, Half, Halves, Observed};
+use sdk_parity_core::fixture::{Callee, Fixtures, Operation};
+use sdk_parity_core::half::{RunningHalf, judge_half};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::{Late, Outcome};
+use sdk_parity_core::report::{HalfSummary, Row};
+use sdk_parity_surface::Surface;
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+/// Long enough for a clock that counts whole seconds to move on.
+const TICK: Duration = Duration::from_millis(1010);
+
+/// Is told the stage of the work, how much of it is done, and how much there is.
+pub type Progress = Box<dyn Fn(&'static str, usize, usize) + Send + Sync>;
+
+pub struct Pool {
+    /// A half that cannot start has a session too, in which every operation crashes.
+    pub sessions: Vec<Session>,
+    halves: Vec<Half>,
+    /// The same halves, started with other environment variables.
+    by_environment: HashMap<Environment, Vec<Session>>,
+    /// By half, once it has been read.
+    surfaces: HashMap<usize, Surface>,
+    settle_ms: u64,
+    progress: Progress,
+    keeps_transcripts: bool,
+}
+
+impl Pool {
+    pub fn start(specs: &[HalfSpec], settle_ms: u64, progress: Progress) -> Pool {
+        let mut sessions = side_by_side(specs, |spec| Session::start(spec.clone(), settle_ms));
+        // Two versions of one SDK have one name, and a report must tell them apart.
+        let mut seen = HashMap::<String, usize>::new();
+        for session in &mut sessions {
+            if let number @ 2.. = *seen.entry(session.label.clone()).and_modify(|own| *own += 1).or_insert(1)
+            {
+                session.label = format!("{}#{number}", session.label);
+            }
+        }
+        let half =
+            |session: &Session| Half { label: session.label.clone(), profile: session.profile.clone() };
+        Pool {
+            halves: sessions.iter().map(half).collect(),
+            sessions,
+            by_environment: HashMap::new(),
+            surfaces: HashMap::new(),
+            settle_ms,
+            progress,
+            keeps_transcripts: false,
+        }
+    }
+
+    /// Says whether the report is to show each run in full.
+    pub fn keeping_transcripts(mut self, keeps: bool) -> Pool {
+        self.keeps_transcripts = keeps;
+        self.sessions.iter_mut().for_each(|own| own.keeps_transcripts = keeps);
+        self
+    }
+
+    pub fn summaries(&self) -> Vec<HalfSummary> {
+        self.halves.iter().map(|half| half.profile.summary(&half.label)).collect()
+    }
+
+    /// Gives each half to `work`, with these operations to go through.
+    pub fn each_half<T: Send>(
+        &mut self,
+        selected: &[usize],
+        work: impl Fn(&mut Session, &mut dyn Iterator<Item = usize>) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let (done, total) = (AtomicUsize::new(0), selected.len() * self.sessions.len());
+        let tick = |_: &usize| (self.progress)("", done.fetch_add(1, Ordering::Relaxed), total);
+        let by_half =
+            side_by_side(&mut self.sessions, |own| work(own, &mut selected.iter().copied().inspect(tick)));
+        by_half.into_iter().flatten().collect()
+    }
+
+    /// Runs and judges these operations in every half. `rerun` is the command line for one that did not pass.
+    pub fn judge(
+        &mut self,
+        fixtures: &Fixtures,
+        selected: &[usize],
+        repeat: u64,
+        rerun: impl Fn(&HalfSpec, &str) -> String + Sync,
+    ) -> Vec<Row> {
+        self.each_half(selected, |session, selected| {
+            let mut rows = judge_half(fixtures, selected, session, repeat);
+            for row in &mut rows {
+                row.half.clone_from(&session.label);
+                row.rerun = row.can_be_rerun().then(|| rerun(&session.spec, &row.operation));
+            }
+            rows
+        })
+    }
+}
+
+impl Halves for Pool {
+    fn halves(&self) -> &[Half] {
+        &self.halves
+    }
+
+    fn observe(&mut self, calls: &[Call], batch: Batch) -> Vec<Observed> {
+        let start = |session: &Session| {
+            let mut spec = session.spec.clone();
+            spec.env.extend(
+                batch.environment.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())),
+            );
+            spec
+        };
+        let sessions = match batch.environment {
+            [] => &mut self.sessions,
+            other => self.by_environment.entry(other.to_vec()).or_insert_with(|| {
+                side_by_side(self.sessions.iter().map(start), |spec| Session::start(spec, self.settle_ms))
+            }),
+        };
+        let end = AtomicUsize::new(calls.len());
+        let by_half = side_by_side(sessions.iter_mut().enumerate(), |(side, session)| {
+            let mut own = Vec::new();
+            for (index, call) in calls.iter().enumerate() {
+                if batch.until.is_some_and(|until| Instant::now() >= until) {
+                    end.fetch_min(index, Ordering::Relaxed);
+                }
+                if index >= end.load(Ordering::Relaxed) {
+                    break;
+                }
+                let observation = call.sides.contains(&side).then(|| session.observe(&call.operation).1);
+                if batch.ends_at_hang
+                    && observation.iter().any(|own| matches!(own.outcome, Outcome::Timeout { .. }))
+                {
+                    end.fetch_min(index + 1, Ordering::Relaxed);
+                }
+                own.push(observation);
+            }
+            own
+        });
+        let mut observed = vec![Observed::new(); end.into_inner()];
+        for (side, own) in by_half.into_iter().enumerate() {
+            observed.iter_mut().zip(own).for_each(|(all, own)| all.extend(own.map(|own| (side, own))));
+        }
+        observed
+    }
+
+    fn restart(&mut self) -> Vec<(usize, String, Late)> {
+        let ready = Instant::now() + TICK;
+        let late = side_by_side(self.sessions.iter_mut().enumerate(), |(side, session)| {
+            let late = session.finish().into_iter();
+            let late: Vec<_> = late
+                .map(|late| (side, session.operation_of(late.id).cloned().unwrap_or_default(), late))
+                .collect();
+            // A half that could not start is not tried again.
+            if session.failure().is_none() {
+                *session = Session::start(session.spec.clone(), self.settle_ms);
+            }
+            late
+        });
+        std::thread::sleep(ready.saturating_duration_since(Instant::now()));
+        late.into_iter().flatten().collect()
+    }
+
+    fn input_types(&mut self, operation: &Operation) -> Option<Json> {
+        self.sessions.iter_mut().enumerate().find_map(|(side, session)| {
+            let Ok(Callee::Method(paths)) = session.profile.resolve(&operation.callee) else { return None };
+            let surface = self
+                .surfaces
+                .entry(side)
+                .or_insert_with(|| session.surface(&operation.config).unwrap_or_default());
+            surface.input_schema(&paths[0], &operation.input)
+        })
+    }
+
+    fn keeps_transcripts(&self) -> bool {
+        self.keeps_transcripts
+    }
+
+    fn progress(&mut self, stage: &'static str, done: usize, total: usize) {
+        (self.progress)(stage, done, total);
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        side_by_side(
+            self.sessions.iter_mut().chain(self.by_environment.values_mut().flatten()),
+            Session::finish,
+        );
+    }
+}

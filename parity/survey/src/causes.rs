@@ -1,0 +1,143 @@
+//! What a difference comes down to, so that one cause in forty methods is one finding.
+
+use crate::edges::Edge;
+use crate::marks::{Index, holds, text_of};
+use crate::requests::is_move;
+use crate::trial::{Given, Trial};
+use sdk_parity_core::compare::finding::describe;
+use sdk_parity_core::compare::values::{Difference, Subject};
+use sdk_parity_core::json::{Json, pointer};
+use sdk_parity_core::mask::is_credential_name;
+use serde::Serialize;
+
+/// From worst to mildest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Harm {
+    Credential,
+    WrongPlace,
+    DataLost,
+    Request,
+    Result,
+    Header,
+    Validation,
+}
+
+/// One difference in one trial.
+#[derive(Clone)]
+pub struct Occurrence<'a> {
+    pub difference: Difference,
+    pub trial: std::rc::Rc<Trial<'a>>,
+    /// The one value by which the trial differs from the call with the required parameters.
+    pub change: Option<Given<'a>>,
+    /// Equal for occurrences with one cause.
+    pub cause: String,
+    pub harm: Harm,
+    pub message: String,
+}
+
+impl<'a> Occurrence<'a> {
+    pub fn new(
+        difference: Difference,
+        trial: &std::rc::Rc<Trial<'a>>,
+        change: Option<&Given<'a>>,
+        edge: Option<Edge>,
+    ) -> Occurrence<'a> {
+        let name = pointer::steps(&difference.path).into_iter().rfind(|own| own.parse::<usize>().is_err());
+        let name = name.unwrap_or_default();
+        let values = || difference.values.iter().map(|(_, own)| own.as_ref());
+        let is_lost = |own: Option<&Json>| own.is_none_or(|own| *own == Json::Null);
+        // What comes with the changed value, such as the content type of a file, is no effect of that value.
+        let is_effect = |given: &&Given| {
+            is_about(given, &difference)
+                || values().any(is_lost)
+                || !matches!(difference.subject, Subject::Body | Subject::Query)
+                || values().flatten().any(|own| text_of(own) == text_of(&given.value))
+        };
+        let (whole_change, change) = (change, change.filter(is_effect));
+        let edge = edge.filter(|_| change.is_some());
+        let outline =
+            Vec::from_iter(values().map(|own| outline(own, trial, change.filter(|_| edge.is_some()))));
+        let index = Index::of_difference(&difference);
+        let is_input = change.is_some() || trial.given.iter().any(|own| own.is_in(&index));
+        let is_data = matches!(difference.subject, Subject::Query | Subject::Body);
+        let (harm, message, cause) = match difference.subject {
+            Subject::Count => {
+                (Harm::Validation, "only some send it, and the others refuse".to_owned(), String::new())
+            }
+            Subject::Ending => (Harm::Result, "only some throw on this reply".to_owned(), String::new()),
+            Subject::Result | Subject::Error => (Harm::Result, describe(&difference), String::new()),
+            _ if is_only_letter_case(&difference) => {
+                (Harm::Request, describe(&difference), "case".to_owned())
+            }
+            Subject::Header if is_credential_name(&name) => {
+                (Harm::Credential, "another credential".to_owned(), name)
+            }
+            Subject::Url if edge == Some(Edge::Reserved) => {
+                (Harm::WrongPlace, "escaped in another way".to_owned(), String::new())
+            }
+            Subject::Method => (Harm::WrongPlace, "another HTTP method".to_owned(), String::new()),
+            Subject::Url => (Harm::WrongPlace, describe(&difference), String::new()),
+            _ if is_move(&difference) => {
+                (Harm::DataLost, "sent under another name".to_owned(), String::new())
+            }
+            _ if is_input && values().any(is_lost) && change.is_none_or(|own| own.value != Json::Null) => {
+                let (message, cause) = match change.filter(|_| edge.is_some()) {
+                    Some(given) => (format!("{} is not sent by all", given.value), String::new()),
+                    None => ("accepted, and not sent by all".to_owned(), name),
+                };
+                (Harm::DataLost, message, cause)
+            }
+            _ if is_data => {
+                (Harm::Request, describe(&difference), if is_input { String::new() } else { name })
+            }
+            _ => (Harm::Header, describe(&difference), name),
+        };
+        let cause = match cause.as_str() {
+            "case" => cause,
+            _ => {
+                let given = change.filter(|_| edge.is_some()).map(|own| own.value.kind());
+                let sides = Vec::from_iter(difference.values.iter().map(|(side, own)| (side, own.is_some())));
+                let outline = if difference.subject == Subject::Header && values().any(is_lost) {
+                    Vec::new()
+                } else {
+                    outline
+                };
+                format!("{:?} {edge:?} {given:?} {cause} {sides:?} {outline:?}", difference.subject)
+            }
+        };
+        Occurrence { difference, trial: trial.clone(), change: whole_change.cloned(), cause, harm, message }
+    }
+}
+
+/// Whether the value or the name of this input stands in the difference.
+pub fn is_about(given: &Given, difference: &Difference) -> bool {
+    given.is_in(&Index::of_difference(difference))
+}
+
+pub fn is_only_letter_case(difference: &Difference) -> bool {
+    let texts: Option<Vec<String>> =
+        difference.values.iter().map(|(_, own)| Some(own.as_ref()?.as_str()?.to_lowercase())).collect();
+    texts.is_some_and(|all| {
+        all.iter().all(|own| *own == all[0]) && ["true", "false"].contains(&all[0].as_str())
+    })
+}
+
+/// A value without what our inputs put into it.
+fn outline(value: Option<&Json>, trial: &Trial, edge: Option<&Given>) -> String {
+    match value {
+        None => "absent".to_owned(),
+        Some(own) if edge.is_some_and(|edge| text_of(&edge.value) == text_of(own)) => {
+            format!("given {}", own.kind())
+        }
+        Some(Json::Object(entries)) if entries.len() == 1 => format!("object {:?}", entries.keys()),
+        Some(own @ (Json::Object(_) | Json::Array(_))) => own.kind().to_owned(),
+        Some(own) if trial.runs.iter().any(|run| !run.operation.is_request_only) => own.kind().to_owned(),
+        Some(own) => {
+            let blank = |text: String, mark: &String| {
+                if holds(&text, mark) { text.replace(mark, "…") } else { text }
+            };
+            trial.given.iter().flat_map(|own| &own.marks).fold(own.to_string(), blank)
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Pairs the optional parameters, and tells which of them a half lacks.
+
+use super::{Examination, LATER_TIMEOUT_MS, ordinary};
+use crate::layout::Parameter;
+use crate::names::is_transport_option;
+use crate::values::Style;
+use sdk_parity_core::json::pointer;
+use sdk_parity_core::text::is_same_name;
+
+impl<'a> Examination<'a, '_> {
+    pub(super) fn optional(&mut self, rest: Vec<Parameter<'a>>) {
+        let (mut shared, loose): (Vec<_>, Vec<_>) =
+            rest.into_iter().partition(|own| own.sides().len() == self.first.runs.len());
+        shared.extend(self.join_by_wire(loose));
+        let mut values = Vec::new();
+        for (number, own) in shared.iter().enumerate() {
+            match ordinary(own, self.first.given.len() + number, Style::Full) {
+                Some(given) => values.push(given),
+                None if is_transport_option(&own.name)
+                    || own.types().iter().any(|own| own.shapes().is_empty()) => {}
+                None => self
+                    .found
+                    .uncompared
+                    .push((own.name.clone(), "no value fits its type in every half".to_owned())),
+            }
+        }
+        self.vary(values, None);
+    }
+
+    /// Tries each parameter that some half lacks where it exists. Two that are sent to one place are one.
+    fn join_by_wire(&mut self, loose: Vec<Parameter<'a>>) -> Vec<Parameter<'a>> {
+        let mut placed: Vec<(Parameter, Vec<String>)> = Vec::new();
+        for own in loose.into_iter().filter(|own| !is_transport_option(&own.name)) {
+            let Some(given) = ordinary(&own, self.first.given.len(), Style::Least) else { continue };
+            let side = own.sides()[0];
+            let alone =
+                Vec::from_iter(self.twins.iter().enumerate().map(|(at, own)| own.filter(|_| at == side)));
+            let trial =
+                self.context.call(&alone, [&self.first.given[..], &[given]].concat(), Some(LATER_TIMEOUT_MS));
+            let places = self.changes(&trial.runs[0]);
+            match placed.iter_mut().find(|(other, theirs)| *theirs == places && other.can_join(&own)) {
+                Some((twin, _)) => twin.join(own),
+                None if trial.runs[0].first().is_none() => {
+                    let why =
+                        format!("{} {}", self.context.labels[side], trial.runs[0].why_nothing_was_sent());
+                    self.found.uncompared.push((own.name, why))
+                }
+                None if places.is_empty() => {}
+                None => placed.push((own, places)),
+            }
+        }
+        let (joined, alone): (Vec<_>, Vec<_>) =
+            placed.into_iter().partition(|(own, _)| own.sides().len() == self.first.runs.len());
+        for (own, places) in &alone {
+            let overlaps = |(other, theirs): &(Parameter, Vec<String>)| {
+                let is_near = |one: &String| {
+                    theirs.iter().any(|own| pointer::covers(one, own) || pointer::covers(own, one))
+                };
+                other.sides() != own.sides() && places.iter().any(is_near)
+            };
+            match self.is_elsewhere(own) || alone.iter().any(overlaps) {
+                true => self
+                    .found
+                    .uncompared
+                    .push((own.name.clone(), "the other half takes it in another form".to_owned())),
+                false => self.note_absent(own),
+            }
+        }
+        joined.into_iter().map(|(own, _)| own).collect()
+    }
+
+    /// Whether a half that seems to lack it has that name in another overload, or inside an object.
+    pub(super) fn is_elsewhere(&self, parameter: &Parameter) -> bool {
+        let lacking =
+            self.first.runs.iter().map(|own| own.side).filter(|side| parameter.places[*side].is_none());
+        lacking.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?))).any(
+            |(surface, method)| {
+                let typed = |of| crate::shapes::Typed { of, definitions: &surface.definitions };
+                let inside = |field: &'a sdk_parity_surface::types::Field| {
+                    typed(&field.r#type).objects().into_iter().flat_map(|own| &own.fields)
+                };
+                let top = method
+                    .signatures
+                    .iter()
+                    .flat_map(|own| &own.parameters)
+                    .filter(|own| !crate::layout::configures_transport(surface, own));
+                let mut all = top
+                    .clone()
+                    .chain(top.clone().flat_map(inside))
+                    .chain(top.flat_map(inside).filter(|own| own.required).flat_map(inside));
+                all.any(|own| {
+                    !typed(&own.r#type).shapes().is_empty()
+                        && own.names().any(|name| is_same_name(name, &parameter.name))
+                })
+            },
+        )
+    }
+}

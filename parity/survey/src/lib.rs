@@ -1,0 +1,144 @@
+//! `parity survey`: compares SDKs with no fixture. It pairs their methods, calls each pair with the same
+//! values made from their types, and compares what they send.
+
+mod baseline;
+mod causes;
+mod code;
+mod confirm;
+mod edges;
+mod examine;
+mod layout;
+mod listing;
+mod marks;
+mod names;
+pub mod packages;
+mod pairing;
+mod report;
+mod requests;
+mod save;
+mod shapes;
+mod singles;
+mod trial;
+mod values;
+
+pub use baseline::Baseline;
+pub use report::Survey;
+
+use examine::{Examined, Twins};
+use sdk_parity_core::compare::halves::Halves;
+use sdk_parity_core::compare::identity::Identity;
+use sdk_parity_core::compare::variation::Variations;
+use sdk_parity_core::fixture::{DEFAULT_CLOCK_MS, Fixtures, Operation, Reply, Setting};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::mask::Mask;
+use sdk_parity_core::observation::Request;
+use sdk_parity_core::pattern::Pattern;
+use sdk_parity_surface::Surface;
+use std::collections::HashSet;
+use trial::{Given, Trial};
+
+/// The replies that an API description has for a request: a success, and then an error.
+pub type Replies<'a> = &'a mut dyn FnMut(&Request) -> Vec<Reply>;
+
+pub struct Options<'a> {
+    /// What the clients are built from, and what is ignored.
+    pub blank: Operation,
+    /// Each has one call for every half.
+    pub pins: &'a [Vec<String>],
+    /// Whether a method is to be surveyed.
+    pub only: &'a dyn Fn(&str) -> bool,
+    pub replies: Replies<'a>,
+    /// For each half, whether it is written in Python.
+    pub is_python: Vec<bool>,
+}
+
+struct Context<'a> {
+    halves: &'a mut dyn Halves,
+    surfaces: &'a [Surface],
+    labels: Vec<String>,
+    is_python: Vec<bool>,
+    blank: Operation,
+    replies: Replies<'a>,
+    identity: Identity,
+    mask: Mask,
+    /// The differences in the first calls so far.
+    seen: HashSet<String>,
+}
+
+/// The report, and the fixtures for a gate.
+pub fn survey<'a>(
+    halves: &'a mut dyn Halves,
+    surfaces: &'a [Surface],
+    options: Options<'a>,
+) -> Result<(Survey, Json), String> {
+    let Options { blank, pins, only, replies, is_python } = options;
+    let labels = halves.halves().iter().map(|own| own.label.clone()).collect();
+    let (mask, blank) = (Mask::for_operation(&blank), prepared(blank));
+    let context = &mut Context {
+        halves,
+        surfaces,
+        labels,
+        is_python,
+        blank,
+        replies,
+        identity: Identity::default(),
+        seen: HashSet::new(),
+        mask,
+    };
+    let paired = pairing::pair(context, pins, only)?;
+    let mut examined: Vec<(Twins, Examined)> = Vec::new();
+    for twins in &paired.twins {
+        context.halves.progress("comparing", examined.len(), paired.twins.len());
+        examined.push((twins.clone(), examine::examine(context, twins)));
+    }
+    let unstable = confirm::in_new_processes(context, &mut examined);
+    let report = Survey::new(context, &examined, paired, unstable, only);
+    Ok((report, save::fixtures(context, &examined)))
+}
+
+/// An operation with no fixture behind it, for clients that are built from this.
+pub fn blank(config: &Json) -> Operation {
+    Fixtures::with_config(config).operations.remove(0)
+}
+
+/// The first request gets `{}` and any other an error, which ends a loop that polls. No wait takes real time.
+fn prepared(blank: Operation) -> Operation {
+    let setting = Setting { clock: Some(DEFAULT_CLOCK_MS), steers_every_host: true, ..Setting::default() };
+    let reply = Reply::json(Pattern::Object(Default::default()));
+    let (steps, known) = (Vec::new(), Default::default());
+    Operation {
+        setting,
+        is_request_only: true,
+        expect: None,
+        steps,
+        known,
+        ..trial::replying(&blank, &reply)
+    }
+}
+
+impl<'a> Context<'a> {
+    fn call(&mut self, twins: &Twins, given: Vec<Given<'a>>, timeout_ms: Option<u64>) -> Trial<'a> {
+        let operation = |(side, method): (usize, &Option<_>)| {
+            let own = trial::operation(&self.blank, (*method)?, side, &given);
+            Some((side, Operation { timeout_ms: timeout_ms.unwrap_or(own.timeout_ms), ..own }))
+        };
+        let operations = twins.iter().enumerate().filter_map(operation).collect();
+        Trial { runs: trial::run(self.halves, operations), given }
+    }
+
+    fn compare(&mut self, trial: &Trial) -> requests::Compared {
+        requests::compare(trial, self.halves.halves(), &mut self.identity)
+    }
+
+    /// What changes when the trial is repeated. Two runs show where, and a third which part of a value.
+    fn variations(&mut self, trial: &Trial) -> Variations {
+        let mut again = || {
+            trial::run(self.halves, trial.runs.iter().map(|own| (own.side, own.operation.clone())).collect())
+        };
+        let second = again();
+        match requests::variations(&[&trial.runs, &second]) {
+            none if none.0.is_empty() => none,
+            _ => requests::variations(&[&trial.runs, &second, &again()]),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! What to make of a method that has no twin: it is missing, an alias, or we cannot tell.
+
+use crate::names::{is_internal, last_step, likeness, words};
+use crate::pairing::Single;
+use crate::trial::{Trial, endpoint};
+use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::Outcome;
+
+/// How alike two names must be for one to be taken for another form of the other.
+const RELATED: f64 = 0.5;
+
+pub enum Verdict {
+    Missing,
+    /// With why it is no method of the API, or none of its own.
+    LeftOut(String),
+    Unsure(String),
+}
+
+/// A method that was called in one half.
+pub struct Called<'a> {
+    pub side: usize,
+    pub call: &'a str,
+    pub trial: &'a Trial<'a>,
+    pub is_paired: bool,
+}
+
+impl Called<'_> {
+    fn endpoint(&self) -> Option<String> {
+        self.trial.request(self.side).map(|own| endpoint(&own))
+    }
+
+    /// The names in its query and at the top of its body.
+    fn keys(&self) -> Vec<&String> {
+        let sent = self.trial.run_of(self.side).and_then(|own| own.first());
+        let parts = sent.into_iter().flat_map(|own| own.body.iter().chain([&own.query]));
+        parts.filter_map(Json::as_object).flat_map(|own| own.keys()).collect()
+    }
+}
+
+/// `all` has each method that was called, after its endpoint.
+pub fn verdict(single: &Single, all: &[(Option<String>, Called)], labels: &[String]) -> Verdict {
+    let (side, call, half) = (single.side, single.method.call.as_str(), &labels[single.side]);
+    // What sends a request gives a result, and no resource.
+    let maker = call.rsplit_once('(').map(|(maker, _)| maker);
+    let is_maker = |(_, other): &&(Option<String>, Called)| other.side == side && Some(other.call) == maker;
+    if let Some(maker) = maker.filter(|_| all.iter().find(is_maker).is_none_or(|(sent, _)| sent.is_some())) {
+        return Verdict::LeftOut(format!("a method of what {maker} returns"));
+    }
+    if is_internal(call) && !single.trial.as_ref().is_ok_and(Trial::is_sent_by_all) {
+        return Verdict::LeftOut("a part of the SDK's HTTP client".to_owned());
+    }
+    let own = match &single.trial {
+        Ok(trial) => Called { side, call, trial, is_paired: false },
+        Err(why) => return Verdict::Unsure(format!("only {half} has a method of this name, and {why}")),
+    };
+    let Some(target) = own.endpoint() else {
+        return match &own.trial.runs[0] {
+            run if matches!(run.observation.outcome, Outcome::Result(_)) => {
+                Verdict::LeftOut("it sends no request".to_owned())
+            }
+            run => Verdict::Unsure(format!(
+                "only {half} has a method of this name, and it {}",
+                run.why_nothing_was_sent()
+            )),
+        };
+    };
+    if own.trial.runs[0].first().is_some_and(|sent| sent.headers.get("upgrade").is_some()) {
+        return Verdict::Unsure("it opens a WebSocket".to_owned());
+    }
+    let there = || all.iter().filter(|(own, _)| own.as_ref() == Some(&target)).map(|(_, own)| own);
+    let is_related =
+        |other: &Called| likeness(&words(last_step(call)), &words(last_step(other.call))) >= RELATED;
+    let is_deprecated = single.method.signatures.iter().all(|own| own.is_deprecated);
+    // Where all calls go to one endpoint, a value in the request says which it is.
+    let is_crowded = there().count() * 2 > all.len() && all.len() > 8;
+    let is_alias = |other: &&Called| {
+        let is_same = is_deprecated || is_related(other) || other.keys() == own.keys();
+        other.side == side && other.is_paired && is_same && !is_crowded
+    };
+    if let Some(other) = there().find(is_alias) {
+        return Verdict::LeftOut(format!("it sends the request of {}", other.call));
+    }
+    let is_like = |other: &&Called| !other.is_paired && likeness(&words(call), &words(other.call)) > 0.7;
+    let silent = all.iter().filter(|(own, _)| own.is_none()).map(|(_, own)| own).filter(is_like);
+    let near =
+        there().filter(|own| !is_crowded || is_like(own)).chain(silent).filter(|other| other.side != side);
+    match Vec::from_iter(near.map(|other| other.call).take(4)) {
+        none if none.is_empty() => Verdict::Missing,
+        some => Verdict::Unsure(format!("its twin may be {}; `--pair` pins one", some.join(" or "))),
+    }
+}
+
+pub fn with_endpoint(called: Called) -> (Option<String>, Called) {
+    (called.endpoint(), called)
+}

@@ -1,0 +1,126 @@
+"""How a survey gets its halves, and the gate that it saves."""
+
+import json
+
+import pytest
+from hooks.common import untouched_port
+from support import Report, run
+
+from survey.shops import PACKAGES, Shops, statuses
+
+
+@pytest.fixture
+def shops(tmp_path):
+    return Shops(tmp_path)
+
+
+def test_a_saved_gate_is_green_where_the_sdks_agree_and_red_where_they_differ(shops):
+    assert (
+        shops.parity("survey", *PACKAGES, "--save", "my gate", env={"PARITY_CACHE_DIR": "cache"}).returncode
+        == 1
+    )
+    gate = shops.folder / "my gate"
+    shops.run("rm", "-r", "cache", "node", "python")
+    recorded = run("parity", "record", cwd=gate)
+    assert recorded.returncode == 0, recorded.stdout + recorded.stderr
+    report = Report(run("parity", "run", "--format", "json", cwd=gate))
+    failing = {(row["operation"].split(" with ")[0], row["half"]) for row in report.failures()}
+    differing = ["audit", "items.get", "items.list", "items.create", "orders.list", "orders.place"]
+    assert failing == {(name, "python") for name in differing}
+    passing = ["items.del", "items.move", "items.search with options", "orders.waitFor"]
+    assert [name for name in passing if report.row(name, "python")["status"] != "pass"] == []
+    assert "handlers" not in (gate / "python/half.py").read_text()
+
+
+def test_save_replaces_nothing(shops):
+    done = shops.survey(*PACKAGES, "--save", "node")
+    assert done.returncode == 2 and "no empty folder" in done.stderr
+
+
+def test_an_unclear_client_is_left_as_one_line_to_fill_in(shops):
+    shops.write("half.py", "# mine\n")
+    shops.replace(
+        "python/shop/__init__.py", "class Client:", "class Office(Exception):\n    pass\n\nclass Till:"
+    )
+    with open(shops.folder / "python/shop/__init__.py", "a") as source:
+        source.write("class Counter(Till):\n    pass\n")
+    done = shops.survey(*PACKAGES)
+    assert done.returncode == 2 and "any of Till, Counter" in done.stderr, done.stderr
+    assert "pypi:./python=half-2.py" in done.stderr and (shops.folder / "half.py").read_text() == "# mine\n"
+    shops.replace("half-2.py", "TODO", "Till")
+    report = shops.surveyed("npm:./node", "pypi:./python=half-2.py", "--only", "items.del")
+    assert statuses(report) == {"items.del": "same"}
+
+
+def test_a_key_at_the_top_of_a_module_and_plain_javascript(shops):
+    shops.write("plain/package.json", json.dumps({"name": "plain", "version": "1.0.0", "main": "index.cjs"}))
+    shops.write(
+        "plain/index.cjs",
+        """
+        exports.createClient = (apiKey) => ({
+          getPet: (id) => fetch(`http://pets.test/pets/${id}`, { headers: { "x-api-key": apiKey } }),
+        });
+        """,
+    )
+    shops.write(
+        "pets/__init__.py",
+        """
+        from urllib.request import Request, urlopen
+        api_key = None
+
+        def get_pet(id: int):
+            urlopen(Request(f"http://pets.test/pets/{id}", headers={"x-api-key": api_key})).close()
+        """,
+    )
+    assert statuses(shops.surveyed("./plain", "./pets")) == {"getPet": "same"}
+
+
+def test_archives_and_halves_of_the_users_own(shops):
+    shops.run("tar", "czf", "shop.tar.gz", "python")
+    shops.run("tar", "czf", "shop.tgz", "--transform", "s/^node/package/", "node")
+    assert statuses(shops.surveyed("shop.tgz", "shop.tar.gz", "--only", "items.del")) == {"items.del": "same"}
+    shops.write(
+        "half.mjs",
+        """
+        import { defineHalf } from "sdk-parity";
+        import { Shop } from "./node/index.js";
+        export default defineHalf({ client: (own) => new Shop({ apiKey: own.api_key }) });
+        """,
+    )
+    shops.write(
+        "python/half.py",
+        "import sdk_parity, shop\nhalf = sdk_parity.Half(lambda config: shop.Client(config['api_key']))\n",
+    )
+    del shops.env["SHOP_KEY"]
+    own = ["--half", "half.mjs", "--half", "python/half.py", "--only", "items.del"]
+    assert statuses(shops.surveyed(*own, "--save", "deep/gate")) == {"items.del": "same"}
+    assert [run("parity", step, cwd=shops.folder / "deep/gate").returncode for step in ["record", "run"]] == [
+        0,
+        0,
+    ]
+
+
+def test_a_package_that_connects_while_it_is_imported_is_stopped(shops):
+    with untouched_port() as port:
+        connects = f"import socket\nsocket.create_connection(('127.0.0.1', {port}))\n_SESSION ="
+        shops.replace("python/shop/__init__.py", "_SESSION =", connects)
+        done = shops.survey(*PACKAGES)
+    assert done.returncode == 2 and "refused" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["npm:./node"], "two SDKs or more"),
+        (["shop", "npm:./node"], "npm:NAME or pypi:NAME"),
+        (["npm:--global", "npm:./node"], "not the name of a package"),
+        (["pypi:shop@ 1", "npm:./node"], "not a version"),
+        (["npm:./gone", "npm:./node"], "./gone"),
+        (["pypi:./home", "npm:./node"], "no Python module"),
+        ([*PACKAGES, "--only", "nothing"], "no method matches"),
+        ([*PACKAGES, "--baseline", "node/package.json"], "not the JSON report of a survey"),
+    ],
+)
+def test_what_cannot_be_used_is_refused(shops, arguments, said):
+    done = shops.survey(*arguments)
+    assert (done.returncode, done.stdout) == (2, "") and said in done.stderr, done.stderr
