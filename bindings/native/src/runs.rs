@@ -14,6 +14,9 @@ use std::sync::Arc;
 /// Ended runs stay, since a timer that one left behind may fire at any time.
 static RUNS: Mutex<BTreeMap<u64, (Arc<Run>, Options)>> = Mutex::new(BTreeMap::new());
 
+/// For each operation that is running, whether it has `env`.
+static UNDER_WAY: Mutex<BTreeMap<u64, bool>> = Mutex::new(BTreeMap::new());
+
 /// What a binding asks for when it starts an operation.
 #[derive(Clone, Copy, Deserialize)]
 pub struct Options {
@@ -52,7 +55,8 @@ pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     let paced = options.paces && !options.rewrite_urls && script.streams();
     let (clock, has_steps) = (script.clock.filter(|_| !options.rewrite_urls), !script.steps.is_empty());
     let addressing = if options.rewrite_urls { Addressing::Rewritten } else { Addressing::Steered { paced } };
-    let run = Run::start(job.id, script, &mut job.config, addressing).map_err(no_loopback)?;
+    claim_environment(job.id, !job.env.is_empty())?;
+    let run = Run::start(job.id, script, &mut job.config, &mut job.env, addressing).map_err(no_loopback)?;
     run.drive(Call::new(callee, std::mem::take(&mut job.input), std::mem::take(&mut job.attachments)));
     RUNS.lock().insert(job.id, (run, options));
     if options.rounds_integers {
@@ -64,9 +68,22 @@ pub fn start(mut job: Job, options: Options) -> Answer<Started> {
     Ok(Started { job, paced, clock, has_steps })
 }
 
+/// A process has one environment, so no operation may run beside one that changes it.
+fn claim_environment(id: u64, has_env: bool) -> Answer<()> {
+    let mut under_way = UNDER_WAY.lock();
+    if under_way.values().any(|other| has_env || *other) {
+        return Err(
+            "an operation with `env` cannot run at the same time as another in one process".to_owned()
+        );
+    }
+    under_way.insert(id, has_env);
+    Ok(())
+}
+
 /// Ends the run, and gives the half's whole answer.
 pub fn finish(Ended { id, crash, interrupted, exposed }: Ended) -> Answer<Done> {
     watchdog::disarm(id);
+    UNDER_WAY.lock().remove(&id);
     crate::driving::forget(id);
     let cut_short = crash.map(Outcome::Crash).or(interrupted.map(Outcome::from));
     Ok(Done { exposed, ..find(id)?.conclude(cut_short) })

@@ -95,11 +95,18 @@ impl<Client: 'static, Error: Display + 'static> RunningHalf for InProcess<'_, Cl
 impl<Client: 'static, Error: Display + 'static> InProcess<'_, Client, Error> {
     fn call(&self, operation: &Operation, id: u64) -> Result<Observation, Crash> {
         let mut job = Job::of(operation, id, self.profile())?;
-        let run =
-            Run::start(id, job.script.take().unwrap_or_default(), &mut job.config, Addressing::Rewritten)
-                .map_err(|error| {
-                    Crash::new(CrashKind::Other, format!("cannot listen on 127.0.0.1: {error}"))
-                })?;
+        if !job.env.is_empty() {
+            let why = "a test cannot safely set `env` in its own process: use `parity run`, or list `env` as unsupported";
+            return Err(Crash::new(CrashKind::Other, why));
+        }
+        let run = Run::start(
+            id,
+            job.script.take().unwrap_or_default(),
+            &mut job.config,
+            &mut job.env,
+            Addressing::Rewritten,
+        )
+        .map_err(|error| Crash::new(CrashKind::Other, format!("cannot listen on 127.0.0.1: {error}")))?;
         let deadline = Instant::now() + Duration::from_millis(job.timeout_ms);
         let (call, (answer, answered)) = (self.half.call(job), mpsc::channel());
         // Nothing can stop a thread, so one that hangs is left behind.

@@ -32,6 +32,8 @@ pub fn headers(parsed: &[httparse::Header]) -> Vec<(String, String)> {
 pub struct Framer {
     awaits: Part,
     pub trailers: Vec<(String, String)>,
+    /// If they are wanted: where each chunk starts in the body, and its extension.
+    pub chunks: Option<Vec<(usize, String)>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -65,6 +67,10 @@ impl Framer {
         Ok(Some(Framer { awaits, ..Framer::default() }))
     }
 
+    pub fn listing_chunks() -> Framer {
+        Framer { awaits: Part::ChunkSize, chunks: Some(Vec::new()), ..Framer::default() }
+    }
+
     pub fn until_close() -> Framer {
         Framer { awaits: Part::UntilClose, ..Framer::default() }
     }
@@ -95,7 +101,7 @@ impl Framer {
             Part::Nothing => return Ok(0),
             Part::UntilClose => bytes.len() as u64,
             Part::Sized(wanted) | Part::Chunk(wanted) => wanted,
-            _ => return self.read_line(bytes),
+            _ => return self.read_line(bytes, body.len()),
         };
         if wanted > BODY_BYTES.saturating_sub(body.len()) as u64 {
             return Err(format!("its body is larger than the limit of {}", mebibytes(BODY_BYTES)));
@@ -113,12 +119,16 @@ impl Framer {
         Ok(count)
     }
 
-    fn read_line(&mut self, bytes: &[u8]) -> Result<usize, String> {
+    fn read_line(&mut self, bytes: &[u8], offset: usize) -> Result<usize, String> {
         let line = match memchr::memchr(b'\n', &bytes[..bytes.len().min(HEAD_BYTES)]) {
             Some(end) => &bytes[..=end],
             None if bytes.len() < HEAD_BYTES => return Ok(0),
             None => return Err("a line of its chunked framing does not end".to_owned()),
         };
+        if let (Some(chunks), Part::ChunkSize) = (&mut self.chunks, self.awaits) {
+            let extension = line.splitn(2, |byte| *byte == b';').nth(1).unwrap_or_default();
+            chunks.push((offset, latin1(extension.trim_ascii())));
+        }
         self.awaits = match self.awaits {
             Part::ChunkEnd if line == b"\r\n" => Part::ChunkSize,
             // `httparse` takes a line with no digit for a size of zero.

@@ -16,6 +16,14 @@ pub const REFERENCE_HOPS: usize = 32;
 pub const SCHEMAS_FOR_A_VALUE: usize = 100_000;
 pub const BODY_BYTES: usize = 128 * MIB;
 pub const UNPACKED_BYTES: usize = 128 * MIB;
+pub const XML_NESTING: usize = 100;
+pub const XML_NODES: u32 = 2_000_000;
+/// What the entities of an XML document could expand to, at worst.
+pub const XML_ENTITY_BYTES: usize = 16 * MIB;
+pub const GRAPHQL_NESTING: usize = 100;
+pub const GRAPHQL_TOKENS: usize = 1_000_000;
+/// What a client may send on one WebSocket. Together they may be as large as a body.
+pub const FRAMES: usize = 100_000;
 pub const HEAD_BYTES: usize = 256 * 1024;
 pub const HEADERS: usize = 256;
 pub const EXCHANGES: usize = 10_000;

@@ -21,7 +21,7 @@ const MOST_LEARNED: usize = 32;
 const LEARNED_BYTES: usize = 4096;
 
 /// The ways in which text gives a value a name: group 1 is the name, and group 2 the value.
-static NAMED_VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
+static NAMED_VALUES: LazyLock<[Regex; 7]> = LazyLock::new(|| {
     [
         // A query or a form.
         r#"(?:^|[?&;, \n(])((?:[A-Za-z0-9_.\[\]-]|%5[BDbd])+)=([^&#\t\n\r "']+)"#,
@@ -31,6 +31,8 @@ static NAMED_VALUES: LazyLock<[Regex; 6]> = LazyLock::new(|| {
         r#"([A-Za-z0-9_.-]+)\\+" ?: ?\\+"([^"\\\n]+)"#,
         // A header.
         r"(?m)^[ \t<>]*((?i-u:authorization|cookie)|[A-Za-z]+-[A-Za-z-]+): ([^\r\n]+)",
+        // An XML element.
+        r"<([A-Za-z0-9_.:-]+)(?: [^<>]*)?>([^<]+)</",
         // A part of a multipart body.
         r#"; ?name="?([^";\r\n]+)[^\r\n]*(?:\r?\n[^\r\n]+)*\r?\n\r?\n((?s:.)*?)(?:\r?\n--|\z)"#,
     ]
@@ -92,6 +94,7 @@ impl Mask {
         for operation in operations {
             Secret::declared(operation).iter().for_each(|secret| mask.add(&secret.name, &secret.value));
             mask.add_config(&operation.config, None);
+            mask.add_config(&operation.setting.env_as_json(), None);
         }
         mask
     }
@@ -104,6 +107,11 @@ impl Mask {
         for sent in requests.iter().map(Decoded::of) {
             let body = sent.body().map(|body| body.value).unwrap_or_default();
             mask.learn(&Json::from_iter([Json::Object(joined(&sent.request.headers)), sent.query(), body]));
+            sent.request
+                .websocket
+                .iter()
+                .flat_map(|own| &own.frames)
+                .for_each(|own| mask.learn(&own.value()));
         }
         mask
     }

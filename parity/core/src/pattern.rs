@@ -24,6 +24,8 @@ pub enum Pattern {
     /// A string that holds JSON.
     Encoded(Box<Pattern>),
     ByHalf(Box<ByHalf>),
+    /// In a header: this checksum of the request's body.
+    Checksum(&'static str),
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +87,10 @@ impl Pattern {
             Pattern::Object(fields) | Pattern::Partial(fields) => Some(fields),
             _ => None,
         }
+    }
+
+    pub fn wants_list(&self) -> bool {
+        matches!(self, Pattern::Array(_) | Pattern::Unordered(_) | Pattern::Each(_) | Pattern::Type("array"))
     }
 
     pub fn as_str(&self) -> Option<&str> {
@@ -167,6 +173,7 @@ impl Pattern {
             Pattern::Absent => ("$$absent", true.into()),
             Pattern::Optional(inner) => ("$$optional", inner.to_json()),
             Pattern::Type(name) => ("$$type", (*name).into()),
+            Pattern::Checksum(name) => ("$$checksum", (*name).into()),
             Pattern::Regex(regex) => ("$$regex", regex.source.as_str().into()),
             Pattern::Range(low, high) => {
                 ("$$range", [low, high].into_iter().cloned().map(Json::Number).collect())

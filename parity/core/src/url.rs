@@ -9,17 +9,18 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub secure: bool,
-    /// In lower case; an IPv6 address has no brackets.
+    /// In lower-case ASCII; an IPv6 address has no brackets.
     pub host: String,
     pub port: u16,
 }
 
 impl Origin {
-    /// Splits an `http` or `https` URL into its origin and everything after it.
+    /// Splits an HTTP or WebSocket URL into its origin and everything after it.
     pub fn split(url: &str) -> Option<(Origin, &str)> {
         let (scheme, rest) = url.split_once("://")?;
-        let secure = scheme.eq_ignore_ascii_case("https");
-        if !secure && !scheme.eq_ignore_ascii_case("http") {
+        let is_one_of = |names: [&str; 2]| names.iter().any(|own| own.eq_ignore_ascii_case(scheme));
+        let secure = is_one_of(["https", "wss"]);
+        if !secure && !is_one_of(["http", "ws"]) {
             return None;
         }
         let (authority, tail) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
@@ -32,8 +33,7 @@ impl Origin {
             "" => default_port(secure),
             _ => port.strip_prefix(':')?.parse().ok()?,
         };
-        let usable = !host.is_empty() && host.bytes().all(|byte| byte.is_ascii_graphic());
-        usable.then(|| (Origin { secure, host: host.to_ascii_lowercase(), port }, tail))
+        Some((Origin { secure, host: ascii_host(host)?, port }, tail))
     }
 
     /// Host and port, as a `Host` header spells them.
@@ -47,6 +47,23 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}://{}", if self.secure { "https" } else { "http" }, self.authority())
     }
+}
+
+/// A host as it is on the wire: in lower case, and an international name in Punycode.
+pub fn ascii_host(host: &str) -> Option<String> {
+    let host = match host.is_ascii() {
+        true => host.to_ascii_lowercase(),
+        false => idna::domain_to_ascii_cow(host.as_bytes(), idna::AsciiDenyList::URL).ok()?.into_owned(),
+    };
+    (!host.is_empty() && host.bytes().all(|byte| byte.is_ascii_graphic())).then_some(host)
+}
+
+/// Whether a host fits a pattern in which `*` stands for one or more labels.
+pub fn host_fits(pattern: &str, host: &str) -> bool {
+    // A `*` has a dot or an end on either side, so any text that is not empty is whole labels.
+    !host.split('.').any(str::is_empty) && crate::text::glob(pattern, host)
+        || pattern == host
+        || pattern == "*"
 }
 
 fn default_port(secure: bool) -> u16 {

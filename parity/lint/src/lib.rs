@@ -64,6 +64,9 @@ fn expectations(operation: &Operation) -> Vec<(String, &Pattern)> {
         let keyed = [("method", &wire.method), target, ("headers", &wire.headers)];
         let keyed =
             keyed.into_iter().chain(wire.query.iter().map(|query| ("query", query))).chain(wire.body.keyed());
+        let keyed = keyed.chain(wire.host.iter().map(|host| ("host", host)));
+        let frame = |(step, pattern)| (format!("{}/websocket/{step}/expect", exchange.place), pattern);
+        all.extend(exchange.expected_frames().map(frame));
         all.extend(keyed.map(|(key, pattern)| (format!("{}/wire/{key}", exchange.place), pattern)));
     }
     for call in calls(operation) {

@@ -4,7 +4,7 @@ use crate::wire::exact_target;
 use crate::{Lint, expectations, wires};
 use indexmap::{IndexMap, IndexSet};
 use regex::Regex;
-use sdk_parity_core::fixture::{Body, Operation};
+use sdk_parity_core::fixture::{Body, Exchange, Operation};
 use sdk_parity_core::pattern::Pattern;
 use sdk_parity_core::report::rules::{AMBIGUOUS_ESCAPE, NO_EXPECTATION, UNCHECKED_BODY, UNUSED_CAPTURE};
 use sdk_parity_core::url::split_target;
@@ -51,7 +51,7 @@ fn ambiguous(target: &str) -> String {
 }
 
 fn unused_captures(lint: &mut Lint, index: usize, operation: &Operation) {
-    let replies = operation.exchanges.iter().flat_map(|exchange| exchange.reply.patterns());
+    let replies = operation.exchanges.iter().flat_map(Exchange::sent);
     let mut uses: IndexMap<&str, Vec<String>> = IndexMap::new();
     for (place, pattern) in
         expectations(operation).into_iter().chain(replies.map(|reply| (String::new(), reply)))

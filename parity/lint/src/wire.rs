@@ -20,7 +20,10 @@ pub fn parameters(wire: &Wire) -> Map<Pattern> {
     let query = query(wire, "");
     let body = match &wire.body {
         Body::Given(format, body)
-            if matches!(format.written, Written::Value | Written::Keys | Written::Pairs) =>
+            if matches!(
+                format.written,
+                Written::Value | Written::Keys | Written::Pairs | Written::Graphql
+            ) =>
         {
             Some(body)
         }

@@ -4,10 +4,11 @@ use crate::listener::{LinkState, Port};
 use crate::reading::{Inbox, Unread};
 use crate::run::{Addressing, Admission, Run};
 use crate::tls;
+use crate::websocket::Peer;
 use crate::writing::{Ending, Outbox};
 use sdk_parity_core::fixture::BEFORE_SEND;
-use sdk_parity_core::half::script::Response;
-use sdk_parity_core::observation::Request;
+use sdk_parity_core::half::script::{Response, SWITCHING_PROTOCOLS};
+use sdk_parity_core::observation::{Request, websocket};
 use sdk_parity_core::url::Origin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -78,6 +79,9 @@ impl Connection<'_> {
         if run.refuse() {
             return Ending::Reset;
         }
+        if run.rewrite.get().is_none() {
+            request.resolve_target().into_iter().for_each(|origin| _ = run.allows(&origin.host, origin.port));
+        }
         let admission = run.admit(&mut request);
         self.mark_heard();
         let index = match admission {
@@ -94,15 +98,25 @@ impl Connection<'_> {
         self.read_body(stream, &mut request).await;
         if let Some(rewrite) = run.rewrite.get() {
             rewrite.restore_request(&mut request);
+            request.resolve_target();
         }
         let (aborted, unreadable, head_only) =
             (request.aborted, request.unreadable.clone(), request.method == "HEAD");
-        let ending = match (run.answer(&index, request), unreadable) {
+        let (key, closes) = (request.header(websocket::KEY), request.has_token("connection", "close"));
+        let ending = match (run.answer(index, request), unreadable) {
             _ if aborted => Ending::Disconnected,
             (_, Some(why)) => self.reply(stream, &run, Response::refusal(&why), head_only, true).await,
+            (Some((response, _)), None) if response.status == Some(SWITCHING_PROTOCOLS) => {
+                let link = self.link;
+                let mut peer = Peer::new(self.outbox(stream, &run), index);
+                _ = peer.play(&key.unwrap_or_default(), response, &run.frame_steps(index)).await;
+                link.idle.store(true, Ordering::SeqCst);
+                run.close(index, false);
+                return peer.finish().await;
+            }
             // A refusal needs a new connection to refuse.
             (Some((response, refusal_next)), None) => {
-                self.reply(stream, &run, response, head_only, refusal_next).await
+                self.reply(stream, &run, response, head_only, closes || refusal_next).await
             }
             (None, None) => Ending::Reset,
         };
@@ -142,7 +156,10 @@ impl Connection<'_> {
         if last && response.fault.is_none() && !response.has_header("connection") {
             response.headers.push(("connection".to_owned(), "close".to_owned()));
         }
-        self.outbox(stream, run).send(response, head_only).await
+        match self.outbox(stream, run).send(response, head_only).await {
+            Ending::KeepAlive if last => Ending::Close,
+            ending => ending,
+        }
     }
 
     fn outbox<'a, S>(&'a mut self, stream: &'a mut S, run: &'a Run) -> Outbox<'a, S> {

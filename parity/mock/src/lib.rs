@@ -6,11 +6,13 @@
 
 mod connection;
 mod driving;
+pub mod frames;
 mod listener;
 mod reading;
 mod run;
 mod timeline;
 mod tls;
+mod websocket;
 mod writing;
 
 pub use listener::{Link, consumed};

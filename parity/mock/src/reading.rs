@@ -71,6 +71,7 @@ impl Inbox {
         let mut next = httparse::Request::new(&mut []);
         _ = next.parse(self.pending());
         match &self.last_framing {
+            Some(_) if request.header("upgrade").is_some() => Ok(()),
             Some(framing) if !matches!(self.pending(), b"" | b"\r\n") && next.version.is_none() => {
                 Err(Unread::Refused(format!("its {framing}, but its body has more bytes than that allows")))
             }
@@ -93,6 +94,15 @@ impl Inbox {
             }
         }
         std::future::pending().await
+    }
+
+    /// The next bytes as they come, for another protocol. None are left once the client has hung up.
+    pub async fn more(&mut self, stream: &mut impl Stream) -> Vec<u8> {
+        if self.pending().is_empty() {
+            _ = self.fill(stream).await;
+        }
+        let used = std::mem::take(&mut self.used);
+        std::mem::take(&mut self.buffer).split_off(used)
     }
 
     pub async fn discard_until_closed(&mut self, stream: &mut impl Stream) {

@@ -1,15 +1,17 @@
 //! One run of one operation: its script, its ports, and what has been recorded for it.
 
+use crate::frames::Received;
 use crate::listener::{self, Link, Port};
 use crate::timeline::Timeline;
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use sdk_parity_core::fixture::{Env, FrameStep, Times};
 use sdk_parity_core::half::driver::Driven;
 use sdk_parity_core::half::protocol::Done;
 use sdk_parity_core::half::rewrite::Rewrite;
 use sdk_parity_core::half::script::{Player, Response, Script};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{Late, Outcome, Request, Traffic};
-use sdk_parity_core::url::Origin;
+use sdk_parity_core::url::{self, Origin};
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -46,10 +48,10 @@ pub struct Run {
     pub id: u64,
     pub(crate) addressing: Addressing,
     pub(crate) rewrite: std::sync::OnceLock<Rewrite>,
-    /// Those of the URLs in `config`.
+    /// Patterns: those of the script, and the hosts of the URLs in `config` and `env`.
     hosts: Vec<String>,
-    steers_every_host: bool,
-    exchanges: usize,
+    /// How many requests and refusals may come; none if frames may, or there is no end to them.
+    most: Option<usize>,
     pub(crate) timeline: Timeline,
     state: Mutex<State>,
     quiet: Condvar,
@@ -67,6 +69,7 @@ struct State {
 }
 
 /// A request that has begun in time, by its place in the record.
+#[derive(Clone, Copy)]
 pub(crate) struct RequestIndex(usize);
 
 pub(crate) enum Admission {
@@ -83,11 +86,21 @@ impl Run {
         NEXT.fetch_add(1, Ordering::Relaxed)
     }
 
-    /// Starts a run. With rewritten URLs, `config` is changed to point at the loopback.
-    pub fn start(id: u64, script: Script, config: &mut Json, addressing: Addressing) -> io::Result<Arc<Run>> {
-        let mut hosts = Vec::new();
-        config.for_each_string(&mut |text| hosts.extend(Origin::split(text).map(|(origin, _)| origin.host)));
-        let (exchanges, steers_every_host) = (script.exchanges.len(), script.steers_every_host);
+    /// Starts a run. With rewritten URLs, `config` and `env` are changed to point at the loopback.
+    pub fn start(
+        id: u64,
+        script: Script,
+        config: &mut Json,
+        env: &mut Env,
+        addressing: Addressing,
+    ) -> io::Result<Arc<Run>> {
+        let mut hosts = script.hosts.clone();
+        let mut add_host =
+            |text: &mut String| hosts.extend(Origin::split(text).map(|(origin, _)| origin.host));
+        config.for_each_string(&mut add_host);
+        env.values_mut().flatten().for_each(add_host);
+        let has_frames = script.exchanges.iter().any(|own| own.websocket.is_some());
+        let most = Times::total(script.exchanges.iter()).most.filter(|_| !has_frames);
         // With no hook, nothing sees the client wait.
         let virtual_clock = script.clock.is_some() && addressing != Addressing::Rewritten;
         let traffic = Traffic { virtual_clock, ..Traffic::default() };
@@ -103,8 +116,7 @@ impl Run {
             addressing,
             rewrite: std::sync::OnceLock::new(),
             hosts,
-            steers_every_host,
-            exchanges,
+            most,
             timeline: Timeline::new(virtual_clock),
             state: Mutex::new(state),
             quiet: Condvar::new(),
@@ -112,19 +124,19 @@ impl Run {
         listener::register(&run);
         if addressing == Addressing::Rewritten {
             let open = |origin: &Origin| listener::open(&run, &origin.host, origin.port, Some(origin.secure));
-            _ = run.rewrite.set(Rewrite::new(config, open)?);
+            _ = run.rewrite.set(Rewrite::new(config, env, open)?);
         }
         Ok(run)
     }
 
     /// Where a connection to `host` and `port` must go.
     pub fn route(self: &Arc<Run>, host: &str, port: u16) -> io::Result<Route> {
-        let host = host.trim_start_matches('[').trim_end_matches(']').to_ascii_lowercase();
+        let host = host.trim_start_matches('[').trim_end_matches(']');
+        let host = url::ascii_host(host).unwrap_or_else(|| host.to_owned());
         if host == "127.0.0.1" && self.rewrite.get().is_some_and(|rewrite| rewrite.has_port(port)) {
             return Ok(Route::Port(port));
         }
-        if !self.serves(&host) {
-            self.escape(&format!("a connection to {host}:{port} was refused: that host is not in `config`"));
+        if !self.allows(&host, port) {
             return Ok(Route::Escaped);
         }
         if self.refuse() {
@@ -192,7 +204,8 @@ impl Run {
         let mut state = self.state.lock();
         self.quiet.wait_while_for(&mut state, |state| state.in_flight > 0, FINISH_WAIT);
         // A client that waits for no reply can return before the loopback has read what it sent.
-        if state.in_flight > 0 || state.traffic.requests.len() + state.traffic.refused < self.exchanges {
+        let seen = state.traffic.requests.len() + state.traffic.refused;
+        if state.in_flight > 0 || self.most.is_none_or(|most| seen < most) {
             MutexGuard::unlocked(&mut state, crate::catch_up);
         }
         let (player, mut traffic) = (state.player.take(), std::mem::take(&mut state.traffic));
@@ -215,8 +228,15 @@ impl Run {
         self.state.lock().player.as_deref_mut().map(act)
     }
 
-    pub(crate) fn serves(&self, host: &str) -> bool {
-        self.steers_every_host || self.hosts.iter().any(|own| own == host)
+    /// Whether the mock stands for this host. If not, that is recorded.
+    pub(crate) fn allows(&self, host: &str, port: u16) -> bool {
+        let is_served = self.hosts.iter().any(|own| url::host_fits(own, host));
+        if !is_served {
+            self.escape(&format!(
+                "a connection to {host}:{port} was refused: that host is not in `config` or `hosts`"
+            ));
+        }
+        is_served
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -251,12 +271,39 @@ impl Run {
     }
 
     /// Completes the record of a request, and gives its reply and whether a refusal comes next.
-    pub(crate) fn answer(&self, index: &RequestIndex, mut request: Request) -> Option<(Response, bool)> {
+    pub(crate) fn answer(&self, index: RequestIndex, mut request: Request) -> Option<(Response, bool)> {
         let state = &mut *self.state.lock();
         let player = state.player.as_mut()?;
         let response = player.answer(&mut request);
         state.traffic.requests[index.0] = request;
         Some((response, player.will_refuse()))
+    }
+
+    /// The steps that follow the upgrade of this request.
+    pub(crate) fn frame_steps(&self, index: RequestIndex) -> Vec<FrameStep> {
+        let state = self.state.lock();
+        let exchange = state.traffic.requests.get(index.0).and_then(|own| own.exchange);
+        state
+            .player
+            .as_ref()
+            .zip(exchange)
+            .map(|(player, own)| player.frame_steps(own).to_vec())
+            .unwrap_or_default()
+    }
+
+    /// Records what the client has sent on a WebSocket.
+    pub(crate) fn receive(&self, index: RequestIndex, received: Received) {
+        let mut state = self.state.lock();
+        match (state.traffic.requests.get_mut(index.0).and_then(|own| own.websocket.as_mut()), received) {
+            (Some(seen), Received::Frame(frame)) => seen.frames.push(frame),
+            (Some(seen), Received::Pong(payload)) => seen.pongs.push(payload),
+            (Some(seen), Received::Closed(how)) => seen.closed = Some(how),
+            (Some(seen), Received::Broken(why)) => seen.broken = Some(why),
+            (None, Received::Frame(_)) => {
+                _ = self.note_late(&mut state, "a frame on a WebSocket".to_owned(), None)
+            }
+            (None, _) => {}
+        }
     }
 
     /// Notes that nothing more will happen to this request.

@@ -124,7 +124,7 @@ impl<S: Stream> Outbox<'_, S> {
         self.write(&pending).await
     }
 
-    async fn write(&mut self, bytes: &[u8]) -> Result<(), Gone> {
+    pub async fn write(&mut self, bytes: &[u8]) -> Result<(), Gone> {
         *self.written += bytes.len() as u64;
         self.stream.write_all(bytes).await.map_err(|_| Gone)?;
         self.stream.flush().await.map_err(|_| Gone)
@@ -170,7 +170,7 @@ impl<S: Stream> Outbox<'_, S> {
     }
 
     /// A wait that the script asks for, in the run's own time.
-    async fn delay(&mut self, milliseconds: u64) -> Result<(), Gone> {
+    pub async fn delay(&mut self, milliseconds: u64) -> Result<(), Gone> {
         if milliseconds == 0 {
             return Ok(());
         }
@@ -214,7 +214,7 @@ pub(crate) fn whole_message(
 }
 
 /// The status line and the headers, without the blank line after them.
-fn head(status: u16, headers: &[(String, String)]) -> Vec<u8> {
+pub(crate) fn head(status: u16, headers: &[(String, String)]) -> Vec<u8> {
     let mut head = format!("HTTP/1.1 {status} {}\r\n", reason(status)).into_bytes();
     for (name, value) in headers {
         // The script allows Latin-1 only, so each character is one byte.

@@ -13,7 +13,7 @@ use std::time::Duration;
 /// Starts a run with no script, and gives the port at which its client is to connect.
 fn start(id: u64, addressing: Addressing) -> (Arc<Run>, u16) {
     let mut config = Json::object([("base_url", "http://api.test".into())]);
-    let run = Run::start(id, Script::default(), &mut config, addressing).unwrap();
+    let run = Run::start(id, Script::default(), &mut config, &mut Default::default(), addressing).unwrap();
     let url = config.get("base_url").and_then(Json::as_str).unwrap();
     let rewritten = url.strip_prefix("http://127.0.0.1:").map(|port| port.parse().unwrap());
     let port = rewritten.unwrap_or_else(|| route(&run));

@@ -32,7 +32,7 @@ fn start_as(addressing: Addressing, replies: &[&str]) -> (Arc<Run>, String) {
     );
     let fixtures = Fixtures::load(Source::new("fixtures.json", text)).unwrap();
     let (script, mut config) = (Script::of(&fixtures.operations[0], "rust"), Json::parse(config).unwrap());
-    let run = Run::start(Run::new_id(), script, &mut config, addressing).unwrap();
+    let run = Run::start(Run::new_id(), script, &mut config, &mut Default::default(), addressing).unwrap();
     (run, config.get("base_url").and_then(Json::as_str).unwrap().to_owned())
 }
 

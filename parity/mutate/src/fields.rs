@@ -5,10 +5,10 @@ use crate::change::{other_texts, others};
 use sdk_parity_core::bytes::{from_base64, from_latin1, latin1, to_base64};
 use sdk_parity_core::fixture::calls::{Call, calls};
 use sdk_parity_core::fixture::expected::reply_place;
-use sdk_parity_core::fixture::{AttachmentKind, Chunk, Content, Operation, Reply, Scope, Step};
+use sdk_parity_core::fixture::{AttachmentKind, Chunk, Content, FrameStep, Operation, Reply, Scope, Step};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::json::tree::places;
-use sdk_parity_core::observation::body;
+use sdk_parity_core::observation::body::{self, xml};
 use sdk_parity_core::stream;
 use std::ops::Range;
 
@@ -28,6 +28,10 @@ enum Holder {
     Input(Option<usize>),
     /// The JSON or text body of this exchange's reply.
     Body(usize),
+    /// The XML body of this exchange's reply.
+    Xml(usize),
+    /// The frame that this step of this exchange's WebSocket sends.
+    Frame(usize, usize),
     /// JSON that stands in this range of the bytes of this exchange's reply.
     Record(usize, Range<usize>),
     /// All the bytes of this exchange's reply, as Latin-1.
@@ -55,6 +59,17 @@ pub(crate) fn fields(operation: &Operation, kinds: &[Kind]) -> Vec<Field> {
             continue;
         }
         let path = if count == 1 { "/response".to_owned() } else { format!("/response/{number}") };
+        for (step, sent) in
+            exchange.frame_steps().iter().enumerate().filter_map(|(step, own)| Some((step, own.sent()?)))
+        {
+            let place = format!("{}/websocket/{step}/send", exchange.place);
+            all.extend(leaves(
+                &sent.to_json(),
+                &Holder::Frame(index, step),
+                &format!("{path}/{step}"),
+                &place,
+            ));
+        }
         all.extend(reply_fields(index, &exchange.reply, &path, &reply_place(exchange)));
     }
     all.retain(|field| kinds.contains(&Kind::of(&field.path)));
@@ -88,6 +103,12 @@ fn reply_fields(index: usize, reply: &Reply, path: &str, place: &str) -> Vec<Fie
     let is_packed = reply.headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("content-encoding"));
     if bytes.is_empty() || is_packed {
         return Vec::new();
+    }
+    if let Ok(tree) = xml::read_bytes(&bytes) {
+        let fields = leaves(&tree, &Holder::Xml(index), path, "")
+            .into_iter()
+            .filter(|own| !own.at.ends_with("/@xmlns"));
+        return fields.map(|field| Field { place: place.to_owned(), ..field }).collect();
     }
     let found: Vec<(Range<usize>, Json)> = match body::json::read(&bytes) {
         Ok(whole) => vec![(0..bytes.trim_ascii_end().len(), whole)],
@@ -138,7 +159,15 @@ impl Field {
             *value.at_mut(&self.at)? = other.clone();
             Some(value)
         };
-        let (Holder::Body(index) | Holder::Record(index, _) | Holder::Bytes(index)) = self.holder else {
+        let pattern = |value: Json| Scope { version: 2, config: None }.pattern(&put(value)?).ok();
+        if let Holder::Frame(index, step) = self.holder {
+            let step = &mut variant.exchanges[index].websocket.as_mut()?[step];
+            *step = FrameStep::Send(pattern(step.sent()?.to_json())?);
+            return Some(variant);
+        }
+        let (Holder::Body(index) | Holder::Xml(index) | Holder::Record(index, _) | Holder::Bytes(index)) =
+            self.holder
+        else {
             // A scenario's first call is played with the operation's own input.
             let first = operation.steps.iter().position(|step| step.call().is_some());
             let input = match self.holder {
@@ -153,8 +182,10 @@ impl Field {
         };
         let content = &mut variant.exchanges[index].reply.content;
         match (&self.holder, &mut *content) {
-            (Holder::Body(_), Content::Json(body)) => {
-                *body = Scope { version: 2, config: None }.pattern(&put(body.to_json())?).ok()?;
+            (Holder::Body(_), Content::Json(body)) => *body = pattern(body.to_json())?,
+            (Holder::Xml(_), _) => {
+                let tree = xml::read_bytes(&stream::bytes(&operation.exchanges[index].reply)).ok()?;
+                set_bytes(content, xml::write(&put(tree)?).into());
             }
             (Holder::Record(_, range), _) => {
                 let mut bytes = stream::bytes(&operation.exchanges[index].reply);

@@ -7,11 +7,11 @@ use sdk_parity_core::fixture::expected::present;
 use sdk_parity_core::fixture::{Operation, Wire};
 use sdk_parity_core::json::tree::places;
 use sdk_parity_core::json::{Json, pointer};
-use sdk_parity_core::observation::Decoded;
 use sdk_parity_core::observation::body::{Written, form};
 use sdk_parity_core::observation::headers;
-use sdk_parity_core::observation::{Observation, Outcome, Request};
+use sdk_parity_core::observation::{Decoded, Frame, Observation, Outcome, Request, aws_chunked, aws_v4};
 use sdk_parity_core::pattern::entry_for;
+use sdk_parity_core::report::{Code, Mismatch};
 
 /// Puts a value in an observation; none takes it out.
 type Write<'a> = Box<dyn Fn(&mut Observation, Option<Json>) + 'a>;
@@ -54,8 +54,9 @@ pub(crate) fn mutants(
                 if is_same(&broken, &intact) {
                     continue;
                 }
-                let noticed =
-                    failures(operation, half, &broken).iter().any(|found| !respellings.contains(found));
+                let is_evidence =
+                    |found: &Mismatch| !respellings.contains(found) && !would_be_renewed(found, path);
+                let noticed = failures(operation, half, &broken).iter().any(is_evidence);
                 if noticed { Verdict::Killed } else { Verdict::Survived }
             } else {
                 Verdict::Skipped
@@ -71,10 +72,21 @@ pub(crate) fn mutants(
     all
 }
 
+/// A client that sent this change would sign it, and work out its checksums, anew.
+fn would_be_renewed(found: &Mismatch, changed: &str) -> bool {
+    let steps: Vec<&str> = changed.split('/').skip(3).collect();
+    match (found.code, &steps[..]) {
+        (Code::Signature, ["headers", name, ..]) => !aws_v4::HEADERS.contains(name),
+        (Code::Signature, ["query", name, ..]) => !aws_v4::QUERY.contains(name),
+        (Code::Signature, _) | (Code::Header, ["body", ..]) => true,
+        _ => false,
+    }
+}
+
 /// Whether a change had no form on the wire, as when an empty part loses its content.
 fn is_same(one: &Observation, other: &Observation) -> bool {
-    fn sent(request: &Request) -> (&str, &str, &[(String, String)], &[u8]) {
-        (&request.method, &request.target, &request.headers, &request.body.0)
+    fn sent(request: &Request) -> impl PartialEq {
+        (&request.method, &request.target, &request.headers, &request.body.0, &request.websocket)
     }
     let [calls, other_calls] = [one, other].map(|own| own.traffic.scenario.as_ref().map(|log| &log.calls));
     calls == other_calls
@@ -84,10 +96,16 @@ fn is_same(one: &Observation, other: &Observation) -> bool {
 
 pub(crate) fn parts<'a>(operation: &'a Operation, half: &str, observation: &'a Observation) -> Vec<Part<'a>> {
     let requests = &observation.traffic.requests;
-    let mut parts = vec![request_list(requests)];
-    for (index, request) in requests.iter().enumerate() {
+    let mut parts = vec![request_list(operation, requests)];
+    let numbers = operation.request_numbers(requests);
+    // One request of an exchange stands for its repeats.
+    for (index, request) in
+        requests.iter().enumerate().filter(|(own, _)| *own == 0 || numbers[own - 1] != numbers[*own])
+    {
         let wire = request.exchange.and_then(|exchange| operation.exchanges.get(exchange)?.wire.as_ref());
-        parts.extend(request_parts(index, request, wire, half));
+        let at = format!("/requests/{}", numbers[index]);
+        parts.extend(request_parts(&at, index, request, wire, half));
+        parts.extend(request.websocket.as_ref().map(|seen| frames(&at, index, &seen.frames)));
     }
     parts.extend(outcome_parts(operation, &observation.outcome));
     for (name, turns) in observation.traffic.scenario.iter().flat_map(|log| &log.calls) {
@@ -175,7 +193,10 @@ impl<'a> Part<'a> {
 }
 
 /// The requests by their numbers, so that one can be dropped or sent twice.
-fn request_list(requests: &[Request]) -> Part<'_> {
+fn request_list<'a>(operation: &Operation, requests: &'a [Request]) -> Part<'a> {
+    let is_counted = |request: Option<&Request>| {
+        request.and_then(|own| operation.exchanges.get(own.exchange?)).is_none_or(|own| own.times.is_exact())
+    };
     let write = |broken: &mut Observation, numbers: Option<Json>| {
         let numbers = numbers.unwrap_or_default();
         let pick =
@@ -186,17 +207,38 @@ fn request_list(requests: &[Request]) -> Part<'_> {
         "/requests".to_owned(),
         (0..requests.len()).map(Json::from).collect(),
         Box::new(write),
-        |at, change| change == if at.is_empty() { Change::Add } else { Change::Drop },
+        |at, change| match at.strip_prefix('/').and_then(|own| own.parse::<usize>().ok()) {
+            Some(index) => change == Change::Drop && is_counted(requests.get(index)),
+            None => change == Change::Add && is_counted(requests.last()),
+        },
     )
 }
 
-fn request_parts<'a>(index: usize, request: &'a Request, wire: Option<&Wire>, half: &str) -> [Part<'a>; 5] {
+fn frames<'a>(at: &str, index: usize, sent: &[Frame]) -> Part<'a> {
+    let write = move |broken: &mut Observation, frames: Option<Json>| {
+        if let Some((seen, Json::Array(frames))) =
+            broken.traffic.requests[index].websocket.as_mut().zip(frames)
+        {
+            seen.frames = frames.into_iter().map(Frame::of_value).collect();
+        }
+    };
+    let allows = |at: &str, change| !at.is_empty() || change == Change::Add;
+    Part::new(format!("{at}/frames"), sent.iter().map(Frame::value).collect(), Box::new(write), allows)
+}
+
+fn request_parts<'a>(
+    at: &str,
+    index: usize,
+    request: &'a Request,
+    wire: Option<&Wire>,
+    half: &str,
+) -> [Part<'a>; 5] {
     let part = |name: &str, value: Json, allows: &dyn Fn(&str, Change) -> bool, write: WriteRequest<'a>| {
         let write = move |broken: &mut Observation, value: Option<Json>| match value {
             Some(value) => write(&mut broken.traffic.requests[index], value),
             None => broken.traffic.requests[index].body.0.clear(),
         };
-        Part::new(format!("/requests/{index}/{name}"), value, Box::new(write), allows)
+        Part::new(format!("{at}/{name}"), value, Box::new(write), allows)
     };
     let text = |value: &Json| value.as_str().unwrap_or_default().to_owned();
     let is_textual =
@@ -246,7 +288,7 @@ fn request_parts<'a>(index: usize, request: &'a Request, wire: Option<&Wire>, ha
     recode_bytes(&mut value, written, |text| latin1(&from_base64(text).unwrap_or_default()));
     let allows = |at: &str, change| match written {
         None => false,
-        Some(Written::Value | Written::Keys) => true,
+        Some(Written::Value | Written::Keys | Written::Graphql) => true,
         Some(Written::List) => !at.is_empty() || change != Change::Retype,
         _ => change != Change::Retype,
     };
@@ -257,6 +299,9 @@ fn request_parts<'a>(index: usize, request: &'a Request, wire: Option<&Wire>, ha
             None => Json::object([(ADDED, value)]).to_string().into(),
             Some(format) => (format.encode)(&value, decoded.content()),
         };
+        if aws_chunked::is_used(sent) {
+            sent.headers.retain(|(name, _)| !name.eq_ignore_ascii_case(aws_v4::PAYLOAD_HASH));
+        }
         let packed =
             sent.headers.iter_mut().filter(|(name, _)| name.eq_ignore_ascii_case("content-encoding"));
         packed.for_each(|(_, coding)| "identity".clone_into(coding));

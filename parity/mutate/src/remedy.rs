@@ -41,8 +41,10 @@ fn observed(operation: &Operation, half: &str, steps: &[String]) -> Option<Strin
         ("result", _) => Some("the items before the error are unchecked: list them under `result`".into()),
         _ => {
             let [index, part, rest @ ..] = rest else { return None };
-            let exchange =
-                operation.exchanges.iter().filter(|each| !each.is_refused()).nth(index.parse().ok()?)?;
+            let exchange = operation.answered().nth(index.parse().ok()?)?;
+            if let ("frames", [number, rest @ ..]) = (part.as_str(), rest) {
+                return matcher_at(exchange.expected_frames().nth(number.parse().ok()?)?.1, half, rest);
+            }
             in_request(operation, exchange.wire.as_ref()?, half, part, rest)
         }
     }

@@ -128,7 +128,7 @@ impl Listed for Coverage {
 impl<'a> Checker<'a> {
     fn written(&mut self, index: usize, half: &str) {
         let operation = &self.fixtures.operations[index];
-        for (number, exchange) in operation.exchanges.iter().filter(|each| !each.is_refused()).enumerate() {
+        for (number, exchange) in operation.answered().enumerate() {
             let Some(wire) = &exchange.wire else { continue };
             let sent = Sent::of_wire(wire, half);
             let has_written_reply = self.has_written_reply(operation, exchange);

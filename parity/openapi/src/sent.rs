@@ -54,6 +54,11 @@ impl Sent {
         let body = match &wire.body {
             Body::Unchecked => Payload::Unchecked,
             Body::Empty => Payload::None,
+            Body::Given(format, _)
+                if format.written == Written::Graphql && wire.method.as_str() == Some("GET") =>
+            {
+                Payload::None
+            }
             Body::Given(format, pattern) => Payload::of(format.written, present(pattern, half), half),
         };
         Sent {
@@ -106,7 +111,7 @@ impl Payload {
         match (written, body) {
             (_, Pattern::Absent) => Payload::None,
             (Written::Keys, Pattern::Object(keys)) if keys.is_empty() => Payload::Unchecked,
-            (Written::Value | Written::Keys, _) => Payload::Json(body.clone()),
+            (Written::Value | Written::Keys | Written::Graphql, _) => Payload::Json(body.clone()),
             (Written::List, _) => Payload::Lines(body.clone()),
             (Written::Pairs, _) => Payload::Form(Table::of(body, half)),
             (Written::Parts, _) => Payload::Multipart(Table::of_parts(body, half)),

@@ -3,7 +3,7 @@
 use super::pieces;
 use sdk_parity_core::compare::finding::Rank;
 use sdk_parity_core::compare::halves::Environment;
-use sdk_parity_core::fixture::{Content, Exchange, Operation, Reply, Scope};
+use sdk_parity_core::fixture::{Content, Exchange, Operation, Reply, Scope, Times};
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::stream;
 use sdk_parity_core::text::{count, shorten_between_words};
@@ -229,7 +229,12 @@ fn edit(operation: &mut Operation, edit: &Edit) -> Option<()> {
         Edit::Before { exchange, replies, .. } => {
             // In the seed's group, and with its wire, so that in `any_order` they answer the same request.
             let model = exchanges.get(*exchange)?.clone();
-            let scripted = replies.iter().map(|reply| Exchange { reply: reply.clone(), ..model.clone() });
+            let scripted = replies.iter().map(|reply| Exchange {
+                reply: reply.clone(),
+                times: Times::default(),
+                websocket: None,
+                ..model.clone()
+            });
             exchanges.splice(exchange..exchange, scripted);
             // So that nobody waits through a back-off.
             operation.setting.clock.get_or_insert(CLOCK_MS);

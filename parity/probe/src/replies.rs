@@ -13,7 +13,12 @@ const HTML: &str = "<html><body><h1>Something went wrong</h1></body></html>";
 
 pub fn changes(seed: &Operation) -> Vec<Change> {
     let mut all = Vec::new();
-    for (exchange, own) in seed.exchanges.iter().enumerate().filter(|(_, own)| own.reply.fault.is_none()) {
+    for (exchange, own) in seed
+        .exchanges
+        .iter()
+        .enumerate()
+        .filter(|(_, own)| own.reply.fault.is_none() && own.websocket.is_none())
+    {
         all.extend(statuses(exchange));
         all.extend(bodies(exchange, &own.reply));
         if let Content::Json(body) = &own.reply.content {

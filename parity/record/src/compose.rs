@@ -44,6 +44,9 @@ fn place(editor: &mut Editor, operation: &Operation, draft: Draft) {
     for (place, wire) in listed {
         editor.set(offset, &format!("{own}{place}"), "wire", &wire, Some("reply"));
     }
+    for (step, frame) in draft.frames {
+        editor.set(offset, &format!("{own}{step}"), "expect", &frame, None);
+    }
     let mut under = editor.get(offset, "/expect").filter(|_| operation.case.is_some());
     if let (Some(Json::Object(under)), Some(_)) = (&mut under, written.get("exchanges")) {
         under.shift_remove("wire");

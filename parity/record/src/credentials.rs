@@ -165,10 +165,10 @@ impl<'a> Credentials<'a> {
 fn collect_given(written: &Json, given: &mut Vec<String>) {
     for (key, value) in written.as_object().into_iter().flatten() {
         match key.as_str() {
-            "steps" | "exchanges" | "any_order" => {
+            "steps" | "exchanges" | "any_order" | "websocket" => {
                 value.as_array().into_iter().flatten().for_each(|own| collect_given(own, given))
             }
-            "input" | "response" | "reply" | "fakes" => given.extend(tree::texts(value)),
+            "input" | "response" | "reply" | "fakes" | "env" | "send" => given.extend(tree::texts(value)),
             _ => {}
         }
     }

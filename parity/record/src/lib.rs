@@ -7,6 +7,7 @@ mod forms;
 mod generalise;
 mod header_sets;
 mod listing;
+mod requests;
 
 use draft::{Draft, Drafter};
 use generalise::Obstacle;
@@ -118,8 +119,7 @@ pub fn record(
 /// The paths of an observation for which nothing is written. A step with no `expect` is one, although
 /// it stands for a null result.
 fn gaps(operation: &Operation) -> Vec<String> {
-    let answered = operation.exchanges.iter().filter(|exchange| !exchange.is_refused());
-    let open = answered.enumerate().filter(|(_, exchange)| exchange.wire.is_none());
+    let open = operation.answered().enumerate().filter(|(_, exchange)| exchange.wire.is_none());
     let mut gaps: Vec<String> = open.map(|(index, _)| format!("/requests/{index}")).collect();
     gaps.extend(operation.expect.is_none().then(String::new));
     if !operation.steps.is_empty() && operation.contract.is_none() {

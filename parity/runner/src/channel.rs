@@ -2,6 +2,7 @@
 
 use super::process::{Output, Process};
 use super::{HalfSpec, Launch};
+use sdk_parity_core::fixture::Env;
 use sdk_parity_core::half::protocol::{self, FromHalf, Hello, MARK, ToHalf};
 use sdk_parity_core::limits::{PROTOCOL_LINE_BYTES, mebibytes};
 use sdk_parity_core::observation::{Crash, CrashKind};
@@ -29,13 +30,13 @@ pub enum NoMessage {
 
 impl Channel {
     /// Starts the half, and waits for its first message.
-    pub fn open(spec: &HalfSpec) -> Result<(Channel, Hello), Crash> {
+    pub fn open(spec: &HalfSpec, env: &Env) -> Result<(Channel, Hello), Crash> {
         let failed = |why: &str, stack| Crash {
             kind: CrashKind::Other,
             message: format!("the half could not start: {why}"),
             stack,
         };
-        let process = spec.command().and_then(Process::spawn).map_err(|why| failed(&why, None))?;
+        let process = spec.command(env).and_then(Process::spawn).map_err(|why| failed(&why, None))?;
         let mut channel = Channel { process, marked: !matches!(spec.launch, Launch::Command(_)) };
         let why = match channel.receive(Duration::from_millis(spec.start_timeout_ms), || false) {
             Ok(FromHalf::Hello(hello)) => match incompatibility(&hello) {

@@ -1,6 +1,7 @@
 //! How a half is started.
 
 use indexmap::IndexMap;
+use sdk_parity_core::fixture::Env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -95,7 +96,8 @@ impl HalfSpec {
         })
     }
 
-    pub(super) fn command(&self) -> Result<Command, String> {
+    /// `env` is laid over the half's own.
+    pub(super) fn command(&self, env: &Env) -> Result<Command, String> {
         let absolute =
             |path: &Path| std::path::absolute(path).map_err(|error| format!("{}: {error}", path.display()));
         let program = |name: &str| {
@@ -129,6 +131,12 @@ impl HalfSpec {
             .env("no_proxy", "*")
             .env("PARITY_HALF", self.default_name())
             .envs(&self.env);
+        for (name, value) in env {
+            match value {
+                Some(value) => command.env(name, value),
+                None => command.env_remove(name),
+            };
+        }
         Ok(command)
     }
 }

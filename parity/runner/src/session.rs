@@ -4,7 +4,7 @@
 use super::channel::{Channel, NoMessage};
 use super::packages::packages;
 use super::{HalfSpec, Launch};
-use sdk_parity_core::fixture::{Fixtures, Operation};
+use sdk_parity_core::fixture::{Env, Fixtures, Operation};
 use sdk_parity_core::half::protocol::{Done, FromHalf, Job, Stop, ToHalf};
 use sdk_parity_core::half::{Profile, RunningHalf};
 use sdk_parity_core::observation::{Crash, CrashKind, Late, Observation, Outcome, Traffic};
@@ -43,7 +43,7 @@ impl Session {
     pub fn start(spec: HalfSpec, settle_ms: u64) -> Session {
         let mut profile = Profile { name: spec.default_name(), ..Profile::default() };
         let mut sources = Vec::new();
-        let (channel, failure, has_own_transport) = match Channel::open(&spec) {
+        let (channel, failure, has_own_transport) = match Channel::open(&spec, &Env::default()) {
             Ok((channel, hello)) => {
                 let name = if spec.name.is_some() || hello.half.name.is_empty() {
                     profile.name
@@ -128,14 +128,9 @@ impl Session {
             (Err(crash), _) => return Some(Observation::without_traffic(Outcome::Crash(crash))),
             (Ok(job), _) => job,
         };
-        let mut channel = match self.take_channel() {
-            Ok(channel) => channel,
-            Err(failure) => return Some(Observation::without_traffic(Outcome::Crash(failure))),
-        };
-
         let script = job.script.take_if(|_| !self.has_own_transport);
         let run = match script
-            .map(|script| Run::start(id, script, &mut job.config, Addressing::Rewritten))
+            .map(|script| Run::start(id, script, &mut job.config, &mut job.env, Addressing::Rewritten))
             .transpose()
         {
             Ok(run) => run,
@@ -144,6 +139,15 @@ impl Session {
                     format!("cannot listen on 127.0.0.1: {error}"),
                     None,
                 )));
+            }
+        };
+        // Only a new process can be given an environment from outside.
+        let env = if self.has_own_transport { Env::default() } else { std::mem::take(&mut job.env) };
+        let mut channel = match self.take_channel(&env) {
+            Ok(channel) => channel,
+            Err(failure) => {
+                run.inspect(|run| _ = run.finish());
+                return Some(Observation::without_traffic(Outcome::Crash(failure)));
             }
         };
         channel.send(&ToHalf::Run(Box::new(job)));
@@ -163,7 +167,9 @@ impl Session {
                 Ok(observation) => {
                     self.channel = Some(channel);
                     // Its handler may still be running in that process.
-                    if matches!(observation.outcome, Outcome::Timeout { .. } | Outcome::Stopped) {
+                    if matches!(observation.outcome, Outcome::Timeout { .. } | Outcome::Stopped)
+                        || !env.is_empty()
+                    {
                         self.stop();
                     }
                     return Some(observation);
@@ -192,11 +198,15 @@ impl Session {
         done.into_observation(traffic)
     }
 
-    fn take_channel(&mut self) -> Result<Channel, Crash> {
+    fn take_channel(&mut self, env: &Env) -> Result<Channel, Crash> {
+        if !env.is_empty() {
+            self.stop();
+            return Channel::open(&self.spec, env).map(|(channel, _)| channel);
+        }
         match (self.channel.take(), &self.failure) {
             (Some(channel), _) => Ok(channel),
             (None, Some(failure)) => Err(failure.clone()),
-            (None, None) => Channel::open(&self.spec)
+            (None, None) => Channel::open(&self.spec, env)
                 .map(|(channel, _)| channel)
                 .inspect_err(|failure| self.failure = Some(failure.clone())),
         }

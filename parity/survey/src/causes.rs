@@ -73,6 +73,7 @@ impl<'a> Occurrence<'a> {
             Subject::Header if is_credential_name(&name) => {
                 (Harm::Credential, "another credential".to_owned(), name)
             }
+            Subject::Signature => (Harm::Credential, describe(&difference), name),
             Subject::Url if edge == Some(Edge::Reserved) => {
                 (Harm::WrongPlace, "escaped in another way".to_owned(), String::new())
             }

@@ -103,7 +103,8 @@ pub fn blank(config: &Json) -> Operation {
 
 /// The first request gets `{}` and any other an error, which ends a loop that polls. No wait takes real time.
 fn prepared(blank: Operation) -> Operation {
-    let setting = Setting { clock: Some(DEFAULT_CLOCK_MS), steers_every_host: true, ..Setting::default() };
+    let setting =
+        Setting { clock: Some(DEFAULT_CLOCK_MS), hosts: vec!["*".to_owned()], ..Setting::default() };
     let reply = Reply::json(Pattern::Object(Default::default()));
     let (steps, known) = (Vec::new(), Default::default());
     Operation {

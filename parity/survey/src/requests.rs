@@ -1,6 +1,7 @@
 //! How the requests of one trial differ, without what our own reply or the SDK's name is to blame for.
 
 use crate::causes::is_about;
+use crate::marks::text_of;
 use crate::trial::{Given, Run, Trial};
 use sdk_parity_core::compare::contrast::{Viewed, contrast};
 use sdk_parity_core::compare::ending::Ending;
@@ -62,15 +63,22 @@ fn comparable(trial: &Trial) -> usize {
 
 /// A later request also holds what the SDK took from our empty reply, and each language spells that its own way.
 fn follows_from_our_reply(difference: &Difference, trial: &Trial) -> bool {
-    let is_missing = |step: &Json| matches!(step.as_str(), Some("undefined" | "None" | "null"));
-    let mut urls = difference.values.iter().filter_map(|(_, own)| own.as_ref());
+    let without_gaps = |own: &Json| match own {
+        Json::Array(items) => Vec::from_iter(items.iter().map(text_without_gaps)).concat(),
+        _ => text_without_gaps(own),
+    };
+    let mut rests =
+        difference.values.iter().map(|(_, own)| own.as_ref().map(without_gaps).unwrap_or_default());
+    let first = rests.next();
     !pointer::covers("/requests/0", &difference.path)
-        && match difference.subject {
-            Subject::Url => urls
-                .any(|own| is_missing(own) || own.as_array().is_some_and(|all| all.iter().any(is_missing))),
-            Subject::Query | Subject::Body => !trial.given.iter().any(|own| is_about(own, difference)),
-            _ => false,
-        }
+        && matches!(difference.subject, Subject::Url | Subject::Query | Subject::Body)
+        && rests.all(|own| Some(own) == first)
+        && (difference.subject == Subject::Url || !trial.given.iter().any(|own| is_about(own, difference)))
+}
+
+/// Without the words in which a language writes a value that is not there.
+fn text_without_gaps(value: &Json) -> String {
+    ["undefined", "None", "null"].iter().fold(text_of(value), |text, gap| text.replace(gap, ""))
 }
 
 fn requests_of(run: &Run, count: usize) -> View {

@@ -58,7 +58,7 @@ pub fn key_on_the_way(name: &str) -> String {
 }
 
 pub fn replying(operation: &Operation, reply: &Reply) -> Operation {
-    let exchange = Exchange { wire: None, reply: reply.clone(), group: 0, place: String::new() };
+    let exchange = Exchange { reply: reply.clone(), ..Exchange::default() };
     Operation { exchanges: vec![exchange], ..operation.clone() }
 }
 

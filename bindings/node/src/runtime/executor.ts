@@ -42,7 +42,7 @@ export class Executor implements ContextOwner {
     crash: Run["crash"],
   ) {
     this.job = job;
-    const hooks = operationHooks(job.id, clock, job.seed, job.expose === true, () => this.interrupt());
+    const hooks = operationHooks(job, clock, () => this.interrupt());
     this.#endHooks = hooks.endHooks;
     this.run = { id: job.id, paced, crash, ...hooks };
     this.#register();

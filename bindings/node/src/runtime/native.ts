@@ -34,6 +34,7 @@ export interface Job {
   attachments?: { at: string; kind: "bytes" | "file" | "integer" }[];
   timeout_ms: number;
   seed?: number;
+  env?: Record<string, string | null>;
   expose?: boolean;
 }
 

@@ -1,10 +1,12 @@
-"""Sets up what one operation asks for: a clock, a seed, and the collection of its logs."""
+"""Sets up what one operation asks for: a clock, a seed, variables, and the collection of its logs."""
 
 import contextlib
 from collections.abc import Callable
+from typing import Any
 
 from .._runtime.runs import Run
 from .clock import using_clock
+from .environment import set_variables
 from .guard import Children, claim_early_refusals
 from .install import apply_guard
 from .logs import LogCollector
@@ -19,9 +21,8 @@ class OperationHooks:
     def __init__(
         self,
         run: Run,
+        job: dict[str, Any],
         clock_ms: int | None,
-        seed: int | None,
-        collects_logs: bool,
         interrupt: Callable[[], None],
     ) -> None:
         self.timeline: Timeline | None = None
@@ -31,13 +32,14 @@ class OperationHooks:
         with contextlib.ExitStack() as stack:
             stack.callback(Children.read_reports)
             stack.callback(report_failed_tasks, run)
+            stack.callback(set_variables, set_variables(job.get("env", {})))
             if clock_ms is not None:
                 stack.enter_context(using_clock())
                 self.timeline = Timeline(run, clock_ms, interrupt)
                 stack.callback(self.timeline.end)
-            if collects_logs:
+            if job.get("expose"):
                 self.logs = LogCollector(run)
                 stack.enter_context(self.logs.collecting())
-            if seed is not None:
+            if (seed := job.get("seed")) is not None:
                 stack.enter_context(seeded(run, seed))
             self.end = stack.pop_all().close

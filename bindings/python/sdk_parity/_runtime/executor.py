@@ -53,8 +53,7 @@ class Executor:
         self._task: Task[None] | None = None
         """What a cancellation of the call under way cancels."""
         self._older_tasks = loop_tasks() if started["has_steps"] else set()
-        seed, collects_logs = self.job.get("seed"), bool(self.job.get("expose"))
-        self.hooks = OperationHooks(run, started["clock"], seed, collects_logs, self.interrupt)
+        self.hooks = OperationHooks(run, self.job, started["clock"], self.interrupt)
 
     @functools.cached_property
     def cancelled(self) -> threading.Event:

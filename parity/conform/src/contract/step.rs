@@ -6,6 +6,7 @@ use super::shapes::{GENERATE, SIGNALS, STEP};
 use super::start::{arguments, unix_only};
 use super::values::Values;
 use crate::wire::Frame;
+use sdk_parity_core::fixture::FrameStep;
 use sdk_parity_core::fixture::reader::{self, Fields, Problem, Read};
 use sdk_parity_core::fixture::time_limit;
 use sdk_parity_core::json::{Json, Map};
@@ -136,24 +137,18 @@ fn action(verb: &str, fields: &Fields, values: &Values) -> Read<Action> {
             connect => Action::Connect { connect, response },
         },
         (_, Some(response)) => Action::Response(response),
-        ("send", _) => Action::Send(Frame::Text(fields.required(verb, |value| values.sent_text(value))?)),
-        ("send_base64", _) => Action::Send(Frame::Binary(fields.required(verb, reader::base64)?)),
+        ("send" | "send_base64" | "drop" | "closed", _) => fields.required(verb, |value| {
+            Ok(match FrameStep::read(verb, value, values.scope())? {
+                FrameStep::Send(sent) => Action::Send(Frame::of_value(values.filled(&sent)?)),
+                FrameStep::SendBytes(bytes) => Action::Send(Frame::Binary(bytes)),
+                FrameStep::Closed(how) => Action::Closed(how),
+                _ => Action::Drop,
+            })
+        })?,
         ("receive", _) => Action::Receive { expected: expected()?, of },
         ("silence_ms", _) => {
             Action::Silence { length: Duration::from_millis(fields.required(verb, time_limit)?), of }
         }
-        ("drop", _) => fields.required(verb, |flag| match reader::boolean(flag)? {
-            true => Ok(Action::Drop),
-            false => Err(Problem::new("`drop` takes `true`")),
-        })?,
-        ("closed", _) => Action::Closed(match expected()? {
-            Pattern::Scalar(Json::Bool(true)) => Pattern::Any,
-            Pattern::Scalar(_) => {
-                return Err(Problem::new("`closed` takes `true`, or an object with a `code`").within(verb));
-            }
-            Pattern::Object(keys) => Pattern::Partial(keys),
-            other => other,
-        }),
         ("signal", _) => {
             Action::Signal(fields.required(verb, |name| unix_only("signals", reader::word(name, &SIGNALS)?))?)
         }

@@ -103,7 +103,7 @@ impl<'a> Values<'a> {
             .collect()
     }
 
-    fn filled(&self, pattern: &Pattern) -> Read<Json> {
+    pub(super) fn filled(&self, pattern: &Pattern) -> Read<Json> {
         self.require_bound(pattern)?;
         let filled = self.variables.as_object().and_then(|variables| pattern.fill(variables));
         filled.ok_or_else(|| Problem::new("a value that is sent cannot hold a matcher"))

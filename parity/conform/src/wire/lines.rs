@@ -151,7 +151,7 @@ impl LineSocket {
 
 fn encode(frame: &Frame) -> Vec<u8> {
     match frame {
-        Frame::Binary(bytes) => bytes.clone(),
+        Frame::Binary(bytes) => bytes.0.clone(),
         text => format!("{}\n", text.text()).into_bytes(),
     }
 }

@@ -3,7 +3,6 @@
 mod address;
 mod call;
 mod channel;
-mod frame;
 mod lines;
 pub mod response;
 mod websocket;
@@ -11,6 +10,6 @@ mod websocket;
 pub use address::{Address, Socket};
 pub use call::Call;
 pub use channel::{Channel, Heard, Link};
-pub use frame::Frame;
 pub use lines::{LineSocket, Lines, Stdio};
+pub use sdk_parity_core::observation::Frame;
 pub use websocket::Handshake;

@@ -3,16 +3,13 @@
 use super::address::is_timeout;
 use super::{Address, Call, Frame, Heard, Link, Socket};
 use crate::contract::Request;
-use sdk_parity_core::json::{Json, Map};
+use sdk_parity_core::json::Map;
+use sdk_parity_mock::frames::{Received, message};
 use std::time::Instant;
-use tungstenite::error::ProtocolError;
+use tungstenite::Error;
 use tungstenite::handshake::{client::generate_key, derive_accept_key};
 use tungstenite::protocol::{Role, WebSocket};
-use tungstenite::{Error, Message};
 
-/// The codes that RFC 6455 reserves for a close frame with no code, and for no close frame.
-const NO_STATUS: u16 = 1005;
-const ABNORMAL: u16 = 1006;
 const PROTOCOL: &str = "sec-websocket-protocol";
 
 pub struct Handshake {
@@ -77,35 +74,27 @@ impl Handshake {
 }
 
 pub(super) fn next(socket: &mut WebSocket<Socket>, deadline: Instant) -> Heard {
-    let closed = |code: u16, reason: &str| {
-        Heard::Closed(Json::object([("code", usize::from(code).into()), ("reason", reason.into())]))
-    };
     socket.get_mut().deadline = deadline;
     loop {
-        return match socket.read() {
-            Ok(Message::Text(text)) => Heard::Frame(Frame::Text(text.to_string())),
-            Ok(Message::Binary(bytes)) => Heard::Frame(Frame::Binary(bytes.into())),
-            Ok(Message::Close(frame)) => {
+        let read = socket.read();
+        if matches!(&read, Err(Error::Io(error)) if is_timeout(error)) {
+            return Heard::Nothing;
+        }
+        return match Received::of(read) {
+            Some(Received::Frame(frame)) => Heard::Frame(frame),
+            Some(Received::Closed(how)) => {
                 // Sends the close frame that answers it.
                 _ = socket.flush();
-                frame.map_or(closed(NO_STATUS, ""), |frame| closed(frame.code.into(), &frame.reason))
+                Heard::Closed(how)
             }
-            Ok(_) if Instant::now() < deadline => continue,
-            Ok(_) => Heard::Nothing,
-            Err(Error::Io(error)) if is_timeout(&error) => Heard::Nothing,
-            Err(Error::Io(_) | Error::Protocol(ProtocolError::ResetWithoutClosingHandshake)) => {
-                closed(ABNORMAL, "")
-            }
-            Err(error) => Heard::Broken(error.to_string()),
+            Some(Received::Broken(why)) => Heard::Broken(why),
+            _ if Instant::now() < deadline => continue,
+            _ => Heard::Nothing,
         };
     }
 }
 
 pub(super) fn send(socket: &mut WebSocket<Socket>, frame: &Frame, deadline: Instant) -> Result<(), String> {
     socket.get_mut().deadline = deadline;
-    let message = match frame {
-        Frame::Binary(bytes) => Message::binary(bytes.clone()),
-        text => Message::text(text.text().into_owned()),
-    };
-    socket.send(message).map_err(|error| error.to_string())
+    socket.send(message(frame)).map_err(|error| error.to_string())
 }

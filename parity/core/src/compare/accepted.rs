@@ -4,7 +4,7 @@ use crate::compare::contrast::step_path;
 use crate::compare::halves::Half;
 use crate::compare::sampling::Sampled;
 use crate::compare::values::Difference;
-use crate::fixture::{Expectation, Known, Operation, Target};
+use crate::fixture::{Expectation, FrameStep, Known, Operation, Target};
 use crate::json::pointer::join;
 use crate::judge;
 use crate::pattern::{Pattern, entry_for};
@@ -55,9 +55,17 @@ pub fn is_under(pin: &str, path: &str) -> bool {
 
 fn pins(operation: &Operation) -> Vec<(String, &str)> {
     let mut pins = Vec::new();
-    let answered = operation.exchanges.iter().filter(|exchange| !exchange.is_refused());
-    for (index, wire) in answered.enumerate().filter_map(|(index, own)| Some((index, own.wire.as_ref()?))) {
+    for (index, exchange) in operation.answered().enumerate() {
+        let Some(wire) = &exchange.wire else { continue };
         let at = |part: &str| format!("/requests/{index}/{part}");
+        for (number, (_, frame)) in exchange.expected_frames().enumerate() {
+            collect_pins(frame, at(&format!("frames/{number}")), &mut pins);
+        }
+        if let Some(FrameStep::Closed(how)) = exchange.frame_steps().last() {
+            collect_pins(how, at("closed"), &mut pins);
+        }
+        wire.host.iter().for_each(|host| collect_pins(host, at("url"), &mut pins));
+        wire.signature.iter().for_each(|own| collect_pins(&own.scope, at("signature"), &mut pins));
         let (Target::Whole(target) | Target::Path(target) | Target::Segments(target)) = &wire.target;
         target.walk(&mut |inner| {
             if let Pattern::ByHalf(choice) = inner {

@@ -4,8 +4,10 @@ use crate::compare::ending;
 use crate::compare::values::{Difference, Held, Subject, differences};
 use crate::compare::view::{Sent, View};
 use crate::json::{Json, Object, pointer};
-use crate::observation::body::{Format, Written};
+use crate::observation::Frame;
+use crate::observation::body::{Format, Written, xml};
 use crate::observation::special::is_same_time;
+use crate::observation::websocket::Conversation;
 use indexmap::IndexSet;
 
 pub type Viewed<'a> = (usize, &'a View);
@@ -16,10 +18,12 @@ pub type Viewed<'a> = (usize, &'a View);
 /// [`published`] gives the report's.
 pub fn contrast(views: &[Viewed]) -> Vec<Difference> {
     let views: Vec<Viewed> = views.iter().copied().filter(|(_, view)| view.failure.is_none()).collect();
-    let counts = views.iter().map(|(side, view)| (*side, (view.requests.len() + view.refused).into()));
+    let counts = views.iter().map(|(side, view)| (*side, view.count()));
     let mut found = Vec::from_iter(Difference::between(Subject::Count, "/requests", counts));
     for (index, sent) in requests(&views) {
-        request(&format!("/requests/{index}"), &sent, &mut found);
+        let at = &format!("/requests/{index}");
+        request(at, &sent, &mut found);
+        repeats(at, &sent, &mut found);
     }
     fakes(&views, &mut found);
     let steps = views.first().map_or(0, |(_, view)| view.steps.len());
@@ -50,8 +54,28 @@ pub fn step_path(step: Option<usize>) -> String {
 
 /// Each request's number, with the sides that sent so many.
 pub fn requests<'a>(views: &[Viewed<'a>]) -> impl Iterator<Item = (usize, Vec<(usize, &'a Sent)>)> {
-    let nth = |index| views.iter().filter_map(move |(side, view)| Some((*side, view.requests.get(index)?)));
-    (0..).map(move |index| (index, nth(index).collect::<Vec<_>>())).take_while(|(_, sent)| sent.len() > 1)
+    let nth = |index| {
+        let sent = move |(side, view): &Viewed<'a>| {
+            Some((*side, view.requests.get(index).filter(|own: &&Sent| own.was_sent())?))
+        };
+        (index, views.iter().filter_map(sent).collect::<Vec<_>>())
+    };
+    let longest = views.iter().map(|(_, view)| view.requests.len()).max().unwrap_or(0);
+    (0..longest).map(nth).filter(|(_, sent)| sent.len() > 1)
+}
+
+/// The later requests of an exchange add the places at which the earlier ones agreed. A side that has
+/// fewer stands by its last.
+fn repeats(at: &str, sent: &[(usize, &Sent)], found: &mut Vec<Difference>) {
+    for turn in 0..sent.iter().map(|(_, own)| own.repeats.len()).max().unwrap_or(0) {
+        let again = sent
+            .iter()
+            .map(|(side, own)| (*side, own.repeats.get(turn).or(own.repeats.last()).unwrap_or(own)));
+        let mut new = Vec::new();
+        request(at, &again.collect::<Vec<_>>(), &mut new);
+        new.retain(|own| found.iter().all(|earlier| earlier.path != own.path));
+        found.extend(new);
+    }
 }
 
 /// The calls that two sides both made are compared, whatever their number.
@@ -87,6 +111,31 @@ fn request(at: &str, sent: &[(usize, &Sent)], found: &mut Vec<Difference>) {
     if sent.iter().any(|(_, own)| own.host_error.is_some()) {
         found.extend(part(Subject::Header, "headers/host", |own| &own.host));
     }
+    let made = |subject, name: &str, of: fn(&Sent) -> Option<Json>| {
+        let values: Vec<Option<Json>> = sent.iter().map(|(_, own)| of(own)).collect();
+        let sides: Vec<Held> =
+            sent.iter().zip(&values).map(|((side, _), own)| (*side, own.as_ref())).collect();
+        differences(subject, &format!("{at}/{name}"), &sides)
+    };
+    match made(Subject::Signature, "signature", |own| Some(own.signature.as_ref()?.verdict())) {
+        same if same.is_empty() => found
+            .extend(made(Subject::Signature, "signature", |own| Some(own.signature.as_ref()?.scope.clone()))),
+        verdicts => found.extend(verdicts),
+    }
+    found.extend(made(Subject::Frame, "frames", |own| {
+        let Conversation { frames, broken, .. } = own.websocket.as_ref()?;
+        Some(
+            frames
+                .iter()
+                .map(Frame::value)
+                .chain(broken.iter().map(|why| format!("({why})").into()))
+                .collect(),
+        )
+    }));
+    found.extend(made(Subject::Frame, "pongs", |own| {
+        Some(Json::Array(own.websocket.as_ref()?.pongs.clone()))
+    }));
+    found.extend(made(Subject::Frame, "closed", |own| own.websocket.as_ref()?.closed.clone()));
     let paces = sent.iter().filter_map(|(side, own)| Some((*side, own.pace?.verdict.into())));
     found.extend(Difference::between(Subject::Wait, &format!("{at}/after_ms"), paces));
 }
@@ -96,7 +145,7 @@ fn body(at: &str, sent: &[(usize, &Sent)]) -> Vec<Difference> {
         |format: Option<&Format>| sent.iter().all(|(_, own)| own.format == format || own.body.is_none());
     let Some((_, model)) = sent.iter().find(|(_, own)| own.body.is_some()) else { return Vec::new() };
     let no_pairs = Json::Object(Object::default());
-    let rewritten: Vec<Option<Json>> = sent
+    let mut rewritten: Vec<Option<Json>> = sent
         .iter()
         .map(|(_, own)| match model.format.map(|format| format.written) {
             // Bodies of different kinds could decode alike, as the JSON `"a"` and the text `a` do.
@@ -105,9 +154,13 @@ fn body(at: &str, sent: &[(usize, &Sent)]) -> Vec<Difference> {
             Some(Written::Parts) if own.format.is_some() => {
                 own.body.as_ref().map(|parts| in_order_of(model, parts))
             }
+            Some(Written::Xml) if own.format.is_some() => own.body.clone(),
             _ => None,
         })
         .collect();
+    if model.format == Some(&xml::FORMAT) && all(model.format) {
+        xml::align(rewritten.iter_mut().flatten().collect());
+    }
     let sides =
         sent.iter().zip(&rewritten).map(|((side, own), new)| (*side, new.as_ref().or(own.body.as_ref())));
     differences(Subject::Body, at, &sides.collect::<Vec<_>>())
@@ -130,7 +183,9 @@ pub fn published(difference: &Difference, views: &[Viewed]) -> Difference {
     let restated = |path: String, of: &dyn Fn(&View) -> Option<Json>| {
         let own = |side: usize| views.iter().find(|(own, _)| *own == side).and_then(|(_, view)| of(view));
         let values = difference.values.iter().map(|(side, _)| (*side, own(*side))).collect();
-        Difference::new(difference.subject, &path, values)
+        // It may be a later request of that exchange which differs.
+        let restated = Difference::new(difference.subject, &path, values);
+        if restated.remains_among(|_| true) { restated } else { Difference { path, ..difference.clone() } }
     };
     let (path, index) = (difference.path.clone(), difference.index());
     match (difference.subject, index) {

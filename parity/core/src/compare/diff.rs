@@ -114,6 +114,12 @@ fn refusals(views: &[Viewed]) -> Vec<(Difference, String)> {
             }));
         };
         check(Subject::Header, "headers/host", |own| Some((own.host_error.as_ref()?, own.host.clone())));
+        check(Subject::Signature, "signature", |own| {
+            own.signature.as_ref().and_then(|own| Some((own.secret.as_ref().err()?, own.verdict())))
+        });
+        check(Subject::Frame, "frames", |own| {
+            own.websocket.as_ref()?.broken.as_ref().map(|why| (why, why.as_str().into()))
+        });
         check(Subject::Body, "body", |own| Some((own.read_error.as_ref()?, own.body.clone()?)));
     }
     found
@@ -134,7 +140,7 @@ fn undescribed_errors(views: &[Viewed]) -> impl Iterator<Item = String> {
 
 /// Halves that all run past the script end on the loopback's refusal, which is not what the author meant.
 fn overrun(sampled: &Sampled) -> Option<String> {
-    let replies = sampled.operation.exchanges.iter().filter(|exchange| !exchange.is_refused()).count();
+    let replies = sampled.operation.answered().count();
     sampled.views().iter().all(|(_, view)| view.requests.len() > replies).then(|| {
         "every half sent a request that has no reply, and got a 400: give one for each under `exchanges`"
             .to_owned()

@@ -306,6 +306,12 @@ pub fn describe(difference: &Difference) -> String {
         (Subject::Calls, ..) => "another number of calls".to_owned(),
         (Subject::Wait, ..) => "only some wait as long as `Retry-After` asks".to_owned(),
         (Subject::Ending, ..) => "an error against a success".to_owned(),
+        (Subject::Signature, ..) if difference.path.ends_with("/signature") => {
+            "only some have a signature that verifies".to_owned()
+        }
+        (Subject::Body, ..) if difference.path.ends_with(crate::observation::body::xml::ORDER) => {
+            "the elements come in another order".to_owned()
+        }
         (Subject::Url, ..) => "another URL".to_owned(),
         (_, Some(Json::Array(_)), Some(Json::Array(_))) => "lists of different lengths".to_owned(),
         (_, Some(first), Some(other)) if first.kind() == other.kind() => {

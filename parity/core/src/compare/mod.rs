@@ -15,4 +15,5 @@ mod signature;
 pub mod spelling;
 pub mod values;
 pub mod variation;
+pub mod verified;
 pub mod view;

@@ -98,9 +98,15 @@ fn body(at: &str, sent: &Sides) -> Vec<Difference> {
         alike.filter_map(|(side, own)| Some((*side, (own.body.as_ref()?, &own.raw_body[..])))).collect();
     match model.format.map(|format| format.written) {
         _ if sides.len() < sent.len() => Vec::new(),
-        Some(Written::Value) => by_piece(Subject::Body, at, &sides, raw_scalars),
+        Some(Written::Value | Written::Graphql) => by_piece(Subject::Body, at, &sides, raw_scalars),
         Some(Written::Pairs) => by_piece(Subject::Body, at, &sides, raw_pairs),
-        Some(Written::List) => by_piece(Subject::Body, at, &sides, |_| Map::default()),
+        // Equal JSON may have its keys in another order, and in XML that is no spelling.
+        Some(Written::Xml)
+            if sides.iter().any(|(_, (own, _))| own.to_string() != sides[0].1.0.to_string()) =>
+        {
+            Vec::new()
+        }
+        Some(Written::List | Written::Xml) => by_piece(Subject::Body, at, &sides, |_| Map::default()),
         Some(Written::Parts) => {
             let names = |parts: &Json| {
                 let parts = parts.as_array().unwrap_or_default().iter();

@@ -18,6 +18,9 @@ pub enum Subject {
     Query,
     Header,
     Body,
+    Signature,
+    /// What a client sends on a WebSocket.
+    Frame,
     /// Whether a client waits as long as it is asked to.
     Wait,
     /// The number of a fake's calls.
@@ -41,6 +44,8 @@ impl Subject {
             Subject::Query => Code::Query,
             Subject::Header => Code::Header,
             Subject::Body => Code::Body,
+            Subject::Signature => Code::Signature,
+            Subject::Frame => Code::Frame,
             Subject::Wait => Code::Wait,
             Subject::Calls | Subject::Fake => Code::Fake,
             Subject::Step => Code::Step,

@@ -3,23 +3,29 @@
 use crate::compare::ending::Ending;
 use crate::compare::halves::Half;
 use crate::compare::pace::{self, Pace};
+use crate::compare::verified::Verified;
 use crate::fixture::{Operation, Setting};
 use crate::json::{Json, Map};
-use crate::observation::body::{Format, Written, form};
+use crate::observation::body::{Format, Written, form, graphql};
 use crate::observation::special::{Special, SpecialKind};
-use crate::observation::{CrashKind, Decoded, Observation, Outcome, Request, headers};
+use crate::observation::websocket::Conversation;
+use crate::observation::{CrashKind, Decoded, Observation, Outcome, Request, checksum, headers};
 use crate::pattern::entry_for;
 use crate::report::Code;
 use crate::text::glob;
 use crate::url;
+use std::borrow::Cow;
 
 /// Stands for a multipart boundary, which is framing and means nothing.
 pub const ANY_BOUNDARY: &str = "boundary=…";
 
 #[derive(Clone, Debug)]
 pub struct View {
+    /// By the number that their paths have.
     pub requests: Vec<Sent>,
     pub refused: usize,
+    /// Whether the operation has `times`, and its number of requests keeps to them.
+    pub keeps_to_times: bool,
     /// Empty in a scenario, which has one for each step instead.
     pub ending: Ending,
     pub steps: Vec<Ending>,
@@ -39,7 +45,7 @@ pub struct Failure {
     pub crash: Option<CrashKind>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Sent {
     pub method: Json,
     /// The origin, then each segment decoded.
@@ -64,6 +70,13 @@ pub struct Sent {
     pub has_empty_query: bool,
     pub raw_body: Vec<u8>,
     pub pace: Option<Pace>,
+    /// Whether `query` holds a decoded GraphQL request.
+    pub is_graphql_in_query: bool,
+    /// With one, `headers` and `query` lack the names that make it up.
+    pub signature: Option<Verified>,
+    pub websocket: Option<Conversation>,
+    /// The later requests of the same exchange.
+    pub repeats: Vec<Sent>,
 }
 
 impl View {
@@ -79,7 +92,9 @@ impl View {
         };
         let step = |index| Ending::of_step(endings.and_then(|all| all.get(index)), half);
         View {
-            requests: traffic.requests.iter().enumerate().map(sent).collect(),
+            requests: by_number(operation, &traffic.requests, traffic.requests.iter().enumerate().map(sent)),
+            keeps_to_times: operation.has_times()
+                && crate::judge::count::mismatches(operation, traffic).is_empty(),
             refused: traffic.refused,
             ending: if operation.steps.is_empty() && !operation.is_request_only {
                 Ending::of(outcome, half)
@@ -93,6 +108,16 @@ impl View {
         }
     }
 
+    /// Its requests and refused connections. Any number that `times` allows is as good as another.
+    pub fn count(&self) -> Json {
+        let sent = self.requests.iter().filter(|own| own.was_sent()).map(|own| 1 + own.repeats.len());
+        if self.keeps_to_times {
+            "as `times` allows".into()
+        } else {
+            (sent.sum::<usize>() + self.refused).into()
+        }
+    }
+
     /// That of the step with this number, or else of the one call.
     pub fn ending_of(&self, step: Option<usize>) -> &Ending {
         step.and_then(|step| self.steps.get(step)).unwrap_or(&self.ending)
@@ -100,10 +125,22 @@ impl View {
 
     /// Whether the call ended in an error before anything was sent.
     pub fn is_refusal(&self) -> bool {
-        self.requests.is_empty()
+        !self.requests.iter().any(Sent::was_sent)
             && self.refused == 0
             && (self.ending.error.is_some() || self.failure.is_some())
     }
+}
+
+/// An exchange that was left out, as its `times` allow, keeps its place.
+fn by_number(operation: &Operation, requests: &[Request], sent: impl Iterator<Item = Sent>) -> Vec<Sent> {
+    let mut all: Vec<Sent> = Vec::new();
+    for (sent, number) in sent.zip(operation.request_numbers(requests)) {
+        all.resize_with(all.len().max(number + 1), Sent::default);
+        if all[number].was_sent() { all[number].repeats.push(sent) } else { all[number] = sent }
+    }
+    let optional = operation.answered().skip(all.len()).take_while(|own| own.times.least == 0);
+    all.extend(optional.map(|_| Sent::default()));
+    all
 }
 
 impl Failure {
@@ -150,8 +187,12 @@ impl Sent {
     fn of(operation: &Operation, request: &Request) -> Sent {
         let decoded = Decoded::of(request);
         let (path, query) = (decoded.path, decoded.raw_query);
+        let wire = request.exchange.and_then(|index| operation.exchanges.get(index)?.wire.as_ref());
+        let (signature, mut ignore) =
+            (Verified::of(operation, wire, &decoded), Cow::Borrowed(&*operation.ignore));
+        signature.iter().for_each(|own| ignore.to_mut().add_signature(own.is_presigned));
         let counts = |piece: &&str| {
-            let is_ignored = |name: &str| operation.ignore.query.iter().any(|pattern| glob(pattern, name));
+            let is_ignored = |name: &str| ignore.query.iter().any(|pattern| glob(pattern, name));
             url::pairs(piece.as_bytes()).first().is_some_and(|(name, _)| !is_ignored(name))
         };
         let raw_query = query.unwrap_or_default().split('&').filter(counts).collect::<Vec<_>>().join("&");
@@ -165,22 +206,32 @@ impl Sent {
             None if request.aborted => (None, Some("(the upload was aborted)".into())),
             None => decoded.body().map(|body| (body.format, body.value)).unzip(),
         };
-        let wire = request.exchange.and_then(|index| operation.exchanges.get(index)?.wire.as_ref());
         let is_host_pinned = wire.is_some_and(|wire| wire.names_header("host"));
         let is_host_free =
             is_host_pinned || operation.ignore.headers.iter().any(|pattern| glob(pattern, "host"));
-        let mut headers = headers::counted(&request.headers, &operation.ignore.headers, |name| {
-            is_host_pinned && name == "host"
-        });
+        let mut headers =
+            headers::counted(&decoded.headers(), &ignore.headers, |name| is_host_pinned && name == "host");
         if format.is_some_and(|format| format.written == Written::Parts)
             && let Some(Json::String(content_type)) = headers.get_mut("content-type")
         {
             *content_type = without_boundary(content_type);
         }
+        for (header, value) in &mut headers {
+            if let Some(name) =
+                value.as_str().and_then(|own| checksum::identify(header, own, decoded.payload()))
+            {
+                *value = checksum::label(name).into();
+            }
+        }
+        let mut table = form::read(raw_query.as_bytes());
         Sent {
+            is_graphql_in_query: request.method == "GET" && graphql::decode_in_query(&mut table).is_ok(),
+            signature,
+            websocket: request.websocket.as_deref().cloned(),
+            repeats: Vec::new(),
             method: request.method.as_str().into(),
             url: std::iter::once(request.origin.as_str().into()).chain(url::segments(path)).collect(),
-            query: form::read(raw_query.as_bytes()),
+            query: table,
             headers: Json::Object(headers),
             origin: request.origin.clone(),
             raw_path: path.to_owned(),
@@ -195,6 +246,10 @@ impl Sent {
             raw_body,
             pace: None,
         }
+    }
+
+    pub fn was_sent(&self) -> bool {
+        self.method != Json::Null
     }
 
     pub fn raw_url(&self) -> String {

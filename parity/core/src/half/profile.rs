@@ -156,6 +156,8 @@ fn needs(operation: &Operation, capability: &str) -> bool {
         "steps" => !operation.steps.is_empty(),
         "cancel" => operation.calls().any(|call| call.is_interrupted_by(InterruptionKind::Cancel)),
         "fakes" => !operation.setting.fakes.is_empty(),
+        "env" => !operation.setting.env.is_empty(),
+        "websocket" => exchanges.any(|exchange| exchange.websocket.is_some()),
         "secrets" => !operation.setting.secrets.is_empty(),
         _ => false,
     };

@@ -1,6 +1,6 @@
 //! The half protocol: one JSON message a line, between the command and a half.
 
-use crate::fixture::{Attachment, Callee, Operation, Step};
+use crate::fixture::{Attachment, Callee, Env, Operation, Step};
 use crate::half::Profile;
 use crate::half::script::Script;
 use crate::json::{Json, present};
@@ -64,6 +64,11 @@ pub struct Job {
     /// For the half to fix its SDK's randomness with, if it can.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// Only for a half with its own transport, which sets these variables itself. Any other half is
+    /// started with them.
+    #[serde(default, skip_serializing_if = "Env::is_empty")]
+    #[schemars(with = "std::collections::BTreeMap<String, Option<String>>")]
+    pub env: Env,
     /// Whether the operation has secrets, so that the answer needs `exposed`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub expose: bool,
@@ -150,6 +155,7 @@ impl Job {
             attachments: operation.attachments.clone(),
             timeout_ms: operation.timeout_ms,
             seed: operation.setting.seed,
+            env: operation.setting.env.clone(),
             expose: !operation.setting.secrets.is_empty(),
             script: Some(script),
         })

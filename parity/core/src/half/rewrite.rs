@@ -1,6 +1,7 @@
 //! Rewritten URLs, for a client that no hook can steer: origins are mapped outward in `config` and
 //! in replies, and back in whatever the client says.
 
+use crate::fixture::Env;
 use crate::half::protocol::Done;
 use crate::half::script::{Payload, Response};
 use crate::json::Json;
@@ -15,12 +16,21 @@ pub struct Rewrite {
 }
 
 impl Rewrite {
-    /// Points each `*_url` in `config` at the port of 127.0.0.1 that `open` gives for its origin.
-    pub fn new<E>(config: &mut Json, mut open: impl FnMut(&Origin) -> Result<u16, E>) -> Result<Rewrite, E> {
+    /// Points each `*_url` in `config`, and each URL in `env`, at the port of 127.0.0.1 that `open` gives
+    /// for its origin.
+    pub fn new<E>(
+        config: &mut Json,
+        env: &mut Env,
+        mut open: impl FnMut(&Origin) -> Result<u16, E>,
+    ) -> Result<Rewrite, E> {
         let mut rewrite = Rewrite::default();
         let Json::Object(entries) = config else { return Ok(rewrite) };
-        for (_, value) in entries.iter_mut().filter(|(key, _)| key.ends_with("_url")) {
-            let Some((origin, rest)) = value.as_str().and_then(Origin::split) else { continue };
+        let in_config = entries.iter_mut().filter_map(|(key, value)| match value {
+            Json::String(url) if key.ends_with("_url") => Some(url),
+            _ => None,
+        });
+        for url in in_config.chain(env.values_mut().flatten()) {
+            let Some((origin, rest)) = Origin::split(url) else { continue };
             let local = match rewrite.origins.iter().find(|(known, _)| *known == origin) {
                 Some((_, local)) => local.clone(),
                 None => {
@@ -29,7 +39,8 @@ impl Rewrite {
                     local
                 }
             };
-            *value = format!("{local}{rest}").into();
+            let scheme = if url.starts_with(['w', 'W']) { "ws" } else { "http" };
+            *url = format!("{scheme}://{}{rest}", local.authority());
         }
         Ok(rewrite)
     }
@@ -54,6 +65,7 @@ impl Rewrite {
     }
 
     pub fn restore_request(&self, request: &mut Request) {
+        request.rewritten_host = request.header("host");
         for (from, to) in self.spellings() {
             replace_in_text(&mut request.target, &from, &to);
             request.headers.iter_mut().for_each(|(_, value)| replace_in_text(value, &from, &to));

@@ -3,16 +3,19 @@
 use super::command::Command;
 use super::driver::Driver;
 use crate::fixture::{
-    Call, Callee, Chunk, Content, Exchange, Expectation, Fault, Ignore, Operation, Reply, Step, Turn,
-    fits_header,
+    Call, Callee, Chunk, Content, Exchange, Expectation, Fault, FrameStep, Ignore, Operation, Reply, Step,
+    Turn, fits_header,
 };
 use crate::json::{Json, Map};
-use crate::judge;
-use crate::limits::EXTRA_REQUESTS;
-use crate::observation::Request;
+use crate::judge::{self, Comparison};
+use crate::limits::{EXCHANGES, EXTRA_REQUESTS};
+use crate::observation::websocket::handshake_error;
+use crate::observation::{Frame, Request};
 use crate::pattern::Pattern;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
+
+pub const SWITCHING_PROTOCOLS: u16 = 101;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Script {
@@ -20,7 +23,7 @@ pub struct Script {
     pub half: String,
     /// What that half calls first.
     pub callee: Option<Callee>,
-    /// With whole wires only in `any_order`, where they choose the reply; else with the places of captures.
+    /// With whole wires only where they choose the reply, as in `any_order`; else with the places of captures.
     pub exchanges: Vec<Exchange>,
     pub ignore: Ignore,
     /// Where virtual time starts, for a half that has it.
@@ -28,7 +31,8 @@ pub struct Script {
     /// Of their expectations, only the places of captures are left.
     pub steps: Vec<Step>,
     pub fakes: Map<Vec<Turn>>,
-    pub steers_every_host: bool,
+    /// Patterns of the hosts to steer, beside those in `config` and `env`.
+    pub hosts: Vec<String>,
 }
 
 /// A reply, ready to be written.
@@ -51,10 +55,11 @@ pub enum Payload {
 #[derive(Debug)]
 pub struct Player {
     script: Script,
-    used: Vec<bool>,
+    /// How often each exchange has been used.
+    counts: Vec<usize>,
     /// For each exchange, how many matchers its wire has.
     looseness: Vec<usize>,
-    /// The first exchange that is not used yet.
+    /// The first exchange that may still be used.
     next: usize,
     /// The end of the exchanges that may be used now: in a scenario, those of one step.
     end: usize,
@@ -68,8 +73,9 @@ impl Script {
         let exchanges = &operation.exchanges;
         let neighbours = exchanges.windows(2).filter(|pair| pair[0].group == pair[1].group);
         let shared_groups: HashSet<usize> = neighbours.map(|pair| pair[0].group).collect();
-        let mut needs_wires = !shared_groups.is_empty();
-        for pattern in exchanges.iter().flat_map(|exchange| exchange.reply.patterns()) {
+        let has_times = operation.has_times();
+        let mut needs_wires = has_times || !shared_groups.is_empty();
+        for pattern in exchanges.iter().flat_map(Exchange::sent) {
             pattern.walk(&mut |inner| needs_wires |= matches!(inner, Pattern::Ref(_)));
         }
         needs_wires |= operation.calls().any(|call| !call.references.is_empty());
@@ -90,7 +96,7 @@ impl Script {
         }
         let without_args = |turn: &Turn| Turn { args: Pattern::Any, ..turn.clone() };
         let fakes = operation.setting.fakes.iter();
-        let is_chosen_by_wire = |own: &Exchange| shared_groups.contains(&own.group);
+        let is_chosen_by_wire = |own: &Exchange| has_times || shared_groups.contains(&own.group);
         let scripted = |exchange: &Exchange| Exchange {
             wire: exchange.wire.as_ref().filter(|_| needs_wires).map(|wire| {
                 match is_chosen_by_wire(exchange) {
@@ -99,6 +105,10 @@ impl Script {
                 }
             }),
             reply: exchange.reply.clone(),
+            times: exchange.times,
+            websocket: exchange.websocket.as_ref().map(|steps| {
+                steps.iter().map(|own| own.with_expected(|expected| expected.only_captures(half))).collect()
+            }),
             group: exchange.group,
             place: String::new(),
         };
@@ -108,7 +118,7 @@ impl Script {
             exchanges: exchanges.iter().map(scripted).collect(),
             ignore: if needs_wires { Ignore::clone(&operation.ignore) } else { Ignore::default() },
             clock: operation.setting.clock,
-            steers_every_host: operation.setting.steers_every_host,
+            hosts: operation.setting.hosts.clone(),
             steps,
             fakes: fakes
                 .map(|(name, turns)| (name.clone(), turns.iter().map(without_args).collect()))
@@ -131,7 +141,7 @@ impl Player {
         Player {
             end: if script.steps.is_empty() { script.exchanges.len() } else { 0 },
             driver: Driver::default(),
-            used: vec![false; script.exchanges.len()],
+            counts: vec![0; script.exchanges.len()],
             looseness: script.exchanges.iter().map(looseness).collect(),
             script,
             next: 0,
@@ -156,7 +166,7 @@ impl Player {
         let command = self.driver.begin_step(&self.captures, now_us).or_else(|| self.driver.close());
         if self.driver.is_scenario() {
             let exchanges = self.driver.call().map_or(0..0, |call| call.exchanges.clone());
-            (self.next, self.end) = (exchanges.start, exchanges.end.min(self.used.len()));
+            (self.next, self.end) = (exchanges.start, exchanges.end.min(self.counts.len()));
         }
         command
     }
@@ -192,22 +202,54 @@ impl Player {
         if let Some(wire) = &exchange.wire {
             judge::try_request(wire, request, &self.script.ignore, &self.script.half, &mut self.captures);
         }
-        render(&exchange.reply, &self.captures).unwrap_or_else(|| {
-            Response::refusal("the reply needs a captured value that no request has given")
-        })
+        match (render(&exchange.reply, &self.captures), &exchange.websocket) {
+            (None, _) => Response::refusal("the reply needs a captured value that no request has given"),
+            (Some(response), None) => response,
+            (_, Some(_)) if handshake_error(request).is_some() => {
+                Response::refusal("this is no WebSocket handshake")
+            }
+            (Some(response), Some(_)) => {
+                request.websocket = Some(Box::default());
+                Response { status: Some(SWITCHING_PROTOCOLS), ..response }
+            }
+        }
     }
 
-    /// The next exchange; within `any_order`, the strictest of those that the request is closest to.
+    pub fn frame_steps(&self, exchange: usize) -> &[FrameStep] {
+        self.script.exchanges[exchange].frame_steps()
+    }
+
+    /// Binds what a frame of the client captures.
+    pub fn hear(&mut self, expected: &Pattern, frame: &Frame) {
+        let comparison = &mut Comparison::binding(&self.script.half, &mut self.captures);
+        judge::frames::compare_frame(comparison, "", expected, Some(frame));
+    }
+
+    /// None if it needs a capture that nothing has given.
+    pub fn frame(&self, sent: &Pattern) -> Option<Frame> {
+        sent.fill(&self.captures).map(Frame::of_value)
+    }
+
+    /// The next exchange. Where several may come next, the first that the request fits, or else the closest.
     fn choose(&self, request: &Request) -> Option<usize> {
         let exchanges = &self.script.exchanges[..self.end];
-        let group = exchanges.get(self.next).filter(|exchange| !exchange.is_refused())?.group;
-        let mut open: Vec<usize> = (self.next..exchanges.len())
-            .take_while(|index| exchanges[*index].group == group)
-            .filter(|index| !self.used[*index])
-            .collect();
-        // A loose wire must not use up a request that is the only one to fit a stricter wire.
-        open.sort_by_key(|index| self.looseness[*index]);
-        let mut best = (usize::MAX, self.next);
+        let is_due = |index: usize| self.counts[index] < exchanges[index].times.least;
+        let (mut open, mut start) = (Vec::new(), self.next);
+        for group in exchanges.get(self.next..)?.chunk_by(|one, next| one.group == next.group) {
+            let mut members = start..start + group.len();
+            start = members.end;
+            open.extend(members.clone().filter(|own| self.is_open(*own) && !exchanges[*own].is_refused()));
+            if members.any(is_due) {
+                break;
+            }
+        }
+        // An exchange with no end must give way, or none after it could be reached. A loose wire must
+        // not use up a request that is the only one to fit a stricter wire.
+        open.sort_by_key(|&own| {
+            let gives_way = exchanges[own].times.most.is_none() && !is_due(own);
+            (gives_way, exchanges[own].group, !is_due(own), self.looseness[own])
+        });
+        let mut best = (usize::MAX, *open.first()?);
         for index in open.iter().copied().filter(|_| open.len() > 1) {
             let distance = exchanges[index].wire.as_ref().map_or(0, |wire| {
                 judge::try_request(
@@ -227,8 +269,14 @@ impl Player {
     }
 
     fn take(&mut self, index: usize) {
-        self.used[index] = true;
-        self.next += self.used[self.next..].iter().take_while(|used| **used).count();
+        self.counts[index] += 1;
+        let (exchanges, group) = (&self.script.exchanges, self.script.exchanges[index].group);
+        let is_over = |own: &usize| exchanges[*own].group < group || !self.is_open(*own);
+        self.next += (self.next..exchanges.len()).take_while(is_over).count();
+    }
+
+    fn is_open(&self, index: usize) -> bool {
+        self.counts[index] < self.script.exchanges[index].times.most.unwrap_or(EXCHANGES)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::fixture::Body;
 use crate::json::Json;
 use crate::observation::Decoded;
 use crate::observation::body::multipart::{self, CONTENTS};
-use crate::observation::body::{Content, Format, Written, json};
+use crate::observation::body::{Content, Format, Written, graphql, json};
 use crate::pattern::Pattern;
 use crate::report::{Code, Mismatch};
 
@@ -51,10 +51,14 @@ fn compare_content(
         Written::Keys if bytes.is_empty() && wanted.fields().is_some_and(|keys| keys.is_empty()) => {
             return Ok(());
         }
-        Written::Value | Written::Keys if bytes.is_empty() => None,
+        Written::Value | Written::Keys | Written::Xml | Written::Graphql if bytes.is_empty() => None,
         _ if bytes.is_empty() && matches!(wanted, Pattern::Any | Pattern::Capture(_)) => None,
         Written::Pairs => {
             tables::compare_pairs(comparison, Code::Body, at, pattern, bytes, &[]);
+            return Ok(());
+        }
+        Written::Xml => {
+            comparison.check_xml(at, pattern, &(format.decode)(content)?);
             return Ok(());
         }
         Written::Parts => Some(parts_as_expected(comparison, wanted, &multipart::parts(content)?)),
@@ -62,6 +66,26 @@ fn compare_content(
     };
     comparison.check(Code::Body, at, pattern, decoded.as_ref());
     Ok(())
+}
+
+/// A GET has the parameters of a GraphQL request in its query.
+pub(super) fn compare_graphql_query(
+    comparison: &mut Comparison,
+    at: Part,
+    expected: &Pattern,
+    sent: &Decoded,
+) {
+    let mut query = sent.query();
+    if let Json::Object(all) = &mut query {
+        all.retain(|name, _| graphql::PARAMETERS.contains(&name.as_str()));
+    }
+    match graphql::decode_in_query(&mut query) {
+        Ok(()) => comparison.check(Code::Query, at, expected, Some(&query)),
+        Err(why) => comparison.report(
+            Mismatch::new(Code::Query, format!("{at}/query"), why)
+                .between(Some(expected.to_json()), Some(query)),
+        ),
+    }
 }
 
 /// The parts as JSON, each with its content under the key that its pattern uses.

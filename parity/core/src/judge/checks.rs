@@ -23,6 +23,8 @@ fn checks(operation: &Operation) -> Vec<String> {
     for (index, wire) in wires.enumerate() {
         let optional = [
             ("body", !matches!(wire.body, Body::Unchecked)),
+            ("signature", wire.signature.is_some()),
+            ("frames", wire.upgrades),
             ("after_ms", wire.after_ms.is_some()),
             ("disconnects", wire.disconnects.is_some()),
         ];

@@ -2,7 +2,9 @@
 
 mod body;
 mod checks;
+pub(crate) mod count;
 mod ending;
+pub(crate) mod frames;
 pub mod known;
 mod leaks;
 pub mod near_miss;
@@ -26,7 +28,6 @@ use crate::observation::special::{Special, SpecialKind};
 use crate::observation::{CrashKind, Observation, Outcome, Request, Traffic};
 use crate::pattern::{ambiguity, entry_for};
 use crate::report::{Code, Mismatch, Row};
-use crate::text::count;
 use ending::Ending;
 use std::collections::HashSet;
 
@@ -61,6 +62,10 @@ pub fn mismatches(operation: &Operation, half: &str, observation: &Observation) 
         compare(operation, observation, &mut comparison);
     }
     let mut found = comparison.into_mismatches();
+    if operation.has_times() {
+        let mut seen = HashSet::new();
+        found.retain(|own| seen.insert((own.path.clone(), own.message.clone(), own.actual.to_string())));
+    }
     // The null that stands in for such a value is ours, and not the SDK's.
     let not_json: Vec<Mismatch> = not_json(observation).filter(|_| !operation.is_request_only).collect();
     let paths: HashSet<&String> = not_json.iter().map(|mismatch| &mismatch.path).collect();
@@ -124,44 +129,28 @@ fn compare(operation: &Operation, observation: &Observation, comparison: &mut Co
 }
 
 fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, comparison: &mut Comparison) {
-    let refusals = operation.exchanges.iter().filter(|exchange| exchange.is_refused()).count();
-    let (expected, sent) = (operation.exchanges.len() - refusals, traffic.requests.len());
-    if sent != expected {
-        let mut message = format!("expected {}, and {sent} came", count(expected, "request"));
-        if sent == 0 && traffic.escaped.is_empty() && matches!(outcome, Outcome::Error { .. }) {
-            message
-                .push_str("; if the client has sockets of its own, its half needs `urls` set to \"rewrite\"");
+    let has_sent_nothing = traffic.requests.is_empty() && traffic.escaped.is_empty();
+    for mut mismatch in count::mismatches(operation, traffic) {
+        if has_sent_nothing && matches!(outcome, Outcome::Error { .. }) && traffic.refused == 0 {
+            mismatch.message +=
+                "; if the client has sockets of its own, its half needs `urls` set to \"rewrite\"";
         }
-        let lines: Vec<String> = traffic.requests.iter().map(Request::line).collect();
-        let mismatch =
-            Mismatch::new(Code::RequestCount, "/requests", message).with_detail(Some(lines.join("\n")));
-        comparison.report(mismatch.between(Some(expected.into()), Some(sent.into())));
+        comparison.report(mismatch);
     }
-    if traffic.refused != refusals {
-        let message =
-            format!("expected {} to be refused, and {} came", count(refusals, "connection"), traffic.refused);
-        let mismatch = Mismatch::new(Code::RequestCount, "/requests", message);
-        comparison.report(mismatch.between(Some(refusals.into()), Some(traffic.refused.into())));
-    }
-    for (index, request) in traffic.requests.iter().enumerate() {
-        match request.exchange.and_then(|exchange| operation.exchanges.get(exchange)) {
-            Some(exchange) => {
-                if let Some(wire) = &exchange.wire {
-                    request::compare(comparison, index, wire, request, &operation.ignore);
-                    if let Some(expected) = &wire.after_ms {
-                        wait::compare(comparison, index, expected, request, traffic.virtual_clock);
-                    }
-                }
-            }
-            None if sent == expected => {
-                let mismatch = Mismatch::new(
-                    Code::RequestCount,
-                    format!("/requests/{index}"),
-                    "the script had no place for this request",
-                );
-                comparison.report(mismatch.between(None, Some(request.line().into())));
-            }
-            None => {}
+    for (request, number) in traffic.requests.iter().zip(operation.request_numbers(&traffic.requests)) {
+        let Some(exchange) = request.exchange.and_then(|own| operation.exchanges.get(own)) else { continue };
+        let Some(wire) = &exchange.wire else { continue };
+        request::compare(comparison, number, wire, request, &operation.ignore);
+        if let Some(expected) = &wire.after_ms {
+            wait::compare(comparison, number, expected, request, traffic.virtual_clock);
+        }
+        if wire.upgrades {
+            frames::compare(
+                comparison,
+                number,
+                exchange,
+                request.websocket.as_deref().unwrap_or(&Default::default()),
+            );
         }
     }
 }

@@ -2,13 +2,15 @@
 
 use super::tables::{self, Part, present_form};
 use super::{Comparison, body, near_miss};
-use crate::fixture::{Ignore, Target, Wire};
+use crate::fixture::{Body, Ignore, Signature, Target, Wire};
 use crate::json::Json;
-use crate::observation::{Decoded, Request};
+use crate::observation::body::graphql;
+use crate::observation::websocket::handshake_error;
+use crate::observation::{Decoded, Request, aws_v4};
 use crate::pattern::Pattern;
 use crate::report::{Code, Mismatch};
 use crate::text::glob;
-use crate::url;
+use crate::url::{self, Origin};
 use std::borrow::Cow;
 
 pub(super) fn compare(
@@ -24,6 +26,9 @@ pub(super) fn compare(
         return comparison.report(Mismatch::new(code, at(""), format!("the request cannot be read: {why}")));
     }
     let sent = Decoded::of(request);
+    let in_query =
+        wire.body.keyed().filter(|(key, _)| *key == graphql::FORMAT.key && request.method == "GET");
+    let ignore = &with_checked_apart(ignore, wire, &sent, in_query.is_some());
     comparison.check_text(Code::Method, at("/method"), &wire.method, &request.method);
     if !compare_url(comparison, at("/url"), wire, &sent, ignore) {
         let none = Pattern::Object(Default::default());
@@ -31,7 +36,16 @@ pub(super) fn compare(
         let query = sent.raw_query.unwrap_or_default().as_bytes();
         tables::compare_pairs(comparison, Code::Query, at("/query"), expected, query, &ignore.query);
     }
-    tables::compare_headers(comparison, at("/headers"), &wire.headers, request, &ignore.headers);
+    tables::compare_headers(comparison, at("/headers"), &wire.headers, &sent, &ignore.headers);
+    if let Some((name, wanted)) = wire.upgrades.then(|| handshake_error(request)).flatten() {
+        let (at, why) =
+            (format!("{}/{name}", at("/headers")), format!("a WebSocket's handshake needs {wanted} here"));
+        comparison
+            .report(Mismatch::new(Code::Header, at, why).between(None, request.header(name).map(Into::into)));
+    }
+    if let Some(signature) = &wire.signature {
+        compare_signature(comparison, at("/signature"), signature, &sent);
+    }
     let is_host_free =
         present_form(&wire.headers, comparison.half).fields().is_some_and(|own| own.contains_key("host"))
             || ignore.headers.iter().any(|pattern| glob(pattern, "host"));
@@ -48,6 +62,9 @@ pub(super) fn compare(
             (false, _) => "the upload was finished, and should have been aborted".to_owned(),
         };
         comparison.report(Mismatch::new(Code::Body, at("/body"), message));
+    } else if let Some((_, expected)) = in_query {
+        body::compare_graphql_query(comparison, at("/query"), expected, &sent);
+        body::compare(comparison, at("/body"), &Body::Empty, &sent);
     } else {
         body::compare(comparison, at("/body"), &wire.body, &sent);
     }
@@ -60,6 +77,59 @@ pub(super) fn compare(
         let mismatch = Mismatch::new(Code::RequestCount, at("/disconnects"), message);
         comparison.report(mismatch.between(Some(disconnects.into()), Some(request.disconnected.into())));
     }
+}
+
+/// Also the names that another check of this wire answers for.
+fn with_checked_apart<'a>(
+    ignore: &'a Ignore,
+    wire: &Wire,
+    sent: &Decoded,
+    is_graphql: bool,
+) -> Cow<'a, Ignore> {
+    let mut ignore = Cow::Borrowed(ignore);
+    if wire.signature.is_some() {
+        let claim = aws_v4::claim(sent).and_then(Result::ok);
+        ignore.to_mut().add_signature(claim.is_some_and(|own| own.is_presigned));
+    }
+    if is_graphql {
+        ignore.to_mut().query.extend(graphql::PARAMETERS.map(String::from));
+    }
+    if wire.upgrades {
+        ignore.to_mut().headers.push("upgrade".to_owned());
+    }
+    ignore
+}
+
+fn compare_signature(comparison: &mut Comparison, at: Part, expected: &Signature, sent: &Decoded) {
+    let claim =
+        aws_v4::claim(sent).unwrap_or_else(|| Err("the request has no AWS Signature Version 4".to_owned()));
+    let failure = claim.map_or_else(
+        |why| Some((why, None)),
+        |claim| {
+            comparison.check(Code::Signature, at, &expected.scope, Some(&claim.scope()));
+            let why = claim.verify(sent, &expected.secret).err()?;
+            Some((why, claim.canonical_request(sent).ok().map(|own| format!("a server signs this:\n{own}"))))
+        },
+    );
+    if let Some((why, detail)) = failure {
+        comparison.report(Mismatch::new(Code::Signature, at, why).with_detail(detail));
+    }
+}
+
+/// The origin that the request must have, once a matcher has had its say on the host.
+fn expected_origin<'a>(
+    comparison: &mut Comparison,
+    at: Part,
+    wire: &'a Wire,
+    request: &Request,
+) -> Cow<'a, str> {
+    let origin = |url| Origin::split(url).map(|(origin, _)| origin);
+    let Some(host) = &wire.host else { return Cow::Borrowed(&wire.origin) };
+    let Some((base, sent)) = origin(&wire.origin).zip(origin(&request.origin)) else {
+        return Cow::Borrowed(&wire.origin);
+    };
+    comparison.check_text(Code::Url, at, host, &sent.host);
+    Origin { host: sent.host, ..base }.to_string().into()
 }
 
 /// Compares the URL, and tells whether that covered the query too.
@@ -98,9 +168,10 @@ fn compare_url(
         _ => pattern.as_str().is_some_and(|text| text.starts_with('/')),
     };
     let prefix = if shares_slash { wire.prefix.trim_end_matches('/') } else { &wire.prefix };
-    let (base, sent) = (format_args!("{}{prefix}", wire.origin), format_args!("{}{target}", request.origin));
+    let origin = expected_origin(comparison, at, wire, request);
+    let (base, sent) = (format_args!("{origin}{prefix}"), format_args!("{}{target}", request.origin));
     let rest = target.strip_prefix(prefix).filter(|rest| {
-        request.origin == wire.origin && (!is_segments || rest.is_empty() || rest.starts_with('/'))
+        request.origin == origin && (!is_segments || rest.is_empty() || rest.starts_with('/'))
     });
     let mut differ = |message: String, expected: Json, actual: Json| {
         comparison.report(Mismatch::new(Code::Url, at, message).between(Some(expected), Some(actual)));

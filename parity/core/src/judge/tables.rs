@@ -2,7 +2,7 @@
 
 use super::Comparison;
 use crate::json::{Json, Object};
-use crate::observation::{Request, headers};
+use crate::observation::{Decoded, checksum, headers};
 use crate::pattern::Pattern;
 use crate::report::Code;
 use crate::text::glob;
@@ -29,15 +29,34 @@ pub(super) fn compare_headers(
     comparison: &mut Comparison,
     at: Part,
     expected: &Pattern,
-    request: &Request,
+    sent: &Decoded,
     ignored: &[String],
 ) {
     let named = present_form(expected, comparison.half).fields();
     let is_named = |name: &str| named.is_some_and(|named| named.contains_key(name));
-    let sent = headers::counted_pairs(&request.headers, ignored, is_named);
+    let with_checksums = with_checksums(present_form(expected, comparison.half), comparison.half, sent);
+    let (expected, all) = (with_checksums.as_ref().unwrap_or(expected), sent.headers());
+    let sent = headers::counted_pairs(&all, ignored, is_named);
     if !are_the_very_same(expected, sent.iter().map(|(name, value)| (name.as_ref(), value.as_bytes()))) {
         check(comparison, Code::Header, at, expected, headers::table(sent));
     }
+}
+
+/// The headers with each `$$checksum` worked out; none if they have none.
+fn with_checksums(headers: &Pattern, half: &str, sent: &Decoded) -> Option<Pattern> {
+    let name = |own: &Pattern| {
+        if let Pattern::Checksum(name) = present_form(own, half) { Some(*name) } else { None }
+    };
+    headers.fields()?.values().find_map(name)?;
+    let mut headers = headers.clone();
+    let (Pattern::Object(fields) | Pattern::Partial(fields)) = &mut headers else { return None };
+    for field in fields.values_mut() {
+        let Some(right) = name(field).and_then(|name| checksum::of(name, sent.payload())) else { continue };
+        let (right, is_optional) =
+            (Pattern::Scalar(right.into()), matches!(field.for_half(half), Pattern::Optional(_)));
+        *field = if is_optional { Pattern::Optional(Box::new(right)) } else { right };
+    }
+    Some(headers)
 }
 
 /// A query or a form. A name that came once is a string, unless the pattern asks for a list.
@@ -60,11 +79,7 @@ pub(super) fn compare_pairs(
         return;
     }
     let wants_list = |name: &str| {
-        let field = named.and_then(|named| named.get(name)).map(|field| present_form(field, half));
-        matches!(
-            field,
-            Some(Pattern::Array(_) | Pattern::Unordered(_) | Pattern::Each(_) | Pattern::Type("array"))
-        )
+        named.and_then(|named| named.get(name)).is_some_and(|field| present_form(field, half).wants_list())
     };
     check(comparison, code, at, expected, url::group(url::as_values(sent), wants_list));
 }

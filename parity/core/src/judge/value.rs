@@ -1,8 +1,10 @@
 //! Compares one value with one pattern.
 
+use super::tables::present_form;
 use super::{near_miss, unordered};
 use crate::json::{Json, Map, Object, pointer};
 use crate::observation::Observation;
+use crate::observation::body::xml;
 use crate::observation::special::{SpecialKind, is_same_time};
 use crate::pattern::{Pattern, ambiguity, entry_for};
 use crate::report::{Code, Mismatch};
@@ -19,6 +21,8 @@ pub struct Comparison<'a> {
     has_met_a_name: bool,
     /// In a trial nothing is reported or bound, and the first difference ends it.
     trial: bool,
+    /// Whether the value is an XML tree, in which order counts, and one element is a list of one.
+    is_xml: bool,
     code: Code,
     mismatches: Vec<Mismatch>,
     /// The values that were date objects, by their address, with the digits of a second that each keeps.
@@ -51,6 +55,7 @@ impl<'a> Comparison<'a> {
             binding: false,
             has_met_a_name: false,
             trial: false,
+            is_xml: false,
             code: Code::Result,
             mismatches: Vec::new(),
             dates: HashMap::new(),
@@ -82,6 +87,17 @@ impl<'a> Comparison<'a> {
     pub fn check(&mut self, code: Code, path: impl Display, expected: &Pattern, actual: Option<&Json>) {
         self.code = code;
         self.value(&Place::Root(&path), expected, actual);
+    }
+
+    pub(super) fn check_xml(&mut self, path: impl Display, expected: &Pattern, tree: &Json) {
+        self.reading_xml(true, |this| this.check(Code::Body, path, expected, Some(tree)));
+    }
+
+    fn reading_xml<T>(&mut self, is_xml: bool, read: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.is_xml, is_xml);
+        let result = read(self);
+        self.is_xml = outer;
+        result
     }
 
     /// The same for a text, which is copied only if it is not the very one that is expected.
@@ -147,7 +163,7 @@ impl<'a> Comparison<'a> {
                     this.value(&Place::Index(place, index), element, Some(item))
                 }),
             (Pattern::Encoded(inner), Some(Json::String(text))) => match Json::parse(text) {
-                Ok(decoded) => self.value(place, inner, Some(&decoded)),
+                Ok(decoded) => self.reading_xml(false, |this| this.value(place, inner, Some(&decoded))),
                 Err(error) => {
                     self.fail(place, Some(expected), actual, || format!("the string holds no JSON: {error}"))
                 }
@@ -201,14 +217,38 @@ impl<'a> Comparison<'a> {
                 Some(hint) if !this.accepts(field, None) => {
                     this.fail(&place, Some(field), None, || format!("missing: {hint}"))
                 }
+                _ if this.is_xml => this.xml_child(&place, field, item),
                 _ => this.value(&place, field, item),
             }
         });
+        let matched = (!self.is_xml || self.xml_order(place, fields, entries)) && matched;
         if partial || named == entries.len() || (self.trial && !matched) {
             return matched;
         }
         let extra = entries.iter().filter(|(key, _)| !fields.contains_key(*key));
         self.all(extra, |this, (key, item)| this.differ(&Place::Key(place, key), None, Some(item))) && matched
+    }
+
+    fn xml_child(&mut self, place: &Place, expected: &Pattern, actual: Option<&Json>) -> bool {
+        let wanted = present_form(expected, self.half);
+        match actual {
+            _ if matches!(wanted, Pattern::Absent) => self.value(place, expected, actual),
+            Some(Json::Array(items)) if !wanted.wants_list() => {
+                self.array(place, std::slice::from_ref(wanted), items)
+            }
+            Some(one) if wanted.wants_list() && one.as_array().is_none() => {
+                self.value(place, expected, Some(&Json::Array(vec![one.clone()])))
+            }
+            _ => self.value(place, expected, actual),
+        }
+    }
+
+    fn xml_order(&mut self, place: &Place, fields: &Map<Pattern>, entries: &Object) -> bool {
+        let expected = xml::shared_children(fields.keys(), |key| entries.contains_key(key));
+        let actual = xml::shared_children(entries.keys(), |key| fields.contains_key(key));
+        let (place, why) =
+            (Place::Key(place, xml::ORDER), || "the elements come in another order".to_owned());
+        expected == actual || self.fail(&place, Some(&Pattern::literal(&expected)), Some(&actual), why)
     }
 
     fn array(&mut self, place: &Place, elements: &[Pattern], items: &[Json]) -> bool {

@@ -1,5 +1,6 @@
 //! What a request means. Every command reads requests through this one model.
 
+use super::aws_chunked::{self, Chunked};
 use super::body::{Body, Content, Format, form};
 use super::encoding;
 use super::request::Request;
@@ -13,6 +14,7 @@ pub struct Decoded<'a> {
     pub path: &'a str,
     /// As sent; none if the target has no `?`.
     pub raw_query: Option<&'a str>,
+    pub(super) chunked: Option<Chunked>,
     media_type: String,
     unpacked: Result<Cow<'a, [u8]>, String>,
 }
@@ -21,8 +23,28 @@ impl<'a> Decoded<'a> {
     pub fn of(request: &'a Request) -> Decoded<'a> {
         let (path, raw_query) = url::split_target(&request.target);
         let header = |name| request.header(name).unwrap_or_default();
-        let unpacked = encoding::unpack(&header("content-encoding"), &request.body.0);
-        Decoded { request, path, raw_query, media_type: header("content-type"), unpacked }
+        let unpack = |bytes| encoding::unpack(&header("content-encoding"), bytes);
+        let (chunked, unpacked) = match aws_chunked::is_used(request).then(|| aws_chunked::unpack(request)) {
+            None => (None, unpack(&request.body.0)),
+            Some(Err(why)) => (None, Err(why)),
+            Some(Ok(own)) => {
+                let unpacked = encoding::unpack(&header("content-encoding"), &own.data).map(Cow::into_owned);
+                (Some(own), unpacked.map(Cow::Owned))
+            }
+        };
+        Decoded { request, path, raw_query, chunked, media_type: header("content-type"), unpacked }
+    }
+
+    /// With the trailers inside its body, as `trailer.NAME`.
+    pub fn headers(&self) -> Cow<'a, [(String, String)]> {
+        let Some(chunked) = &self.chunked else { return Cow::Borrowed(&self.request.headers) };
+        let trailers = chunked.trailers.iter().map(|(name, own)| (format!("trailer.{name}"), own.clone()));
+        self.request.headers.iter().cloned().chain(trailers).collect()
+    }
+
+    /// What a checksum covers: the body without any framing, and still compressed.
+    pub fn payload(&self) -> &[u8] {
+        self.chunked.as_ref().map_or(&self.request.body.0, |own| &own.data)
     }
 
     pub fn segments(&self) -> Vec<Json> {
@@ -36,7 +58,7 @@ impl<'a> Decoded<'a> {
 
     /// Why a server would refuse the `host` header, or pass the request to another site.
     pub fn host_error(&self) -> Option<String> {
-        let Request { method, origin, target, headers, .. } = self.request;
+        let Request { method, origin, headers, .. } = self.request;
         let mut hosts = headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("host"));
         let host = match (hosts.next(), hosts.next()) {
             // The head could not be read, which is reported as such.
@@ -45,11 +67,11 @@ impl<'a> Decoded<'a> {
             (Some(_), Some(_)) => return Some("the request has more than one `host` header".to_owned()),
             (Some((_, host)), None) => host,
         };
-        // A request to a proxy names its site in the target.
-        let (asked, _) = Origin::split(target).or(Origin::split(origin)).filter(|_| method != "CONNECT")?;
+        let (asked, _) = Origin::split(origin).filter(|_| method != "CONNECT")?;
         let url = format!("{}://{host}", if asked.secure { "https" } else { "http" });
-        let is_right =
-            !host.contains('@') && Origin::split(&url).is_some_and(|named| named == (asked.clone(), ""));
+        let is_right = host.is_ascii()
+            && !host.contains('@')
+            && Origin::split(&url).is_some_and(|named| named == (asked.clone(), ""));
         (!is_right).then(|| format!("`host` must be `{}`, to which the request was sent", asked.authority()))
     }
 

@@ -11,6 +11,7 @@ const ENCODINGS: [(&str, Unpack); 5] =
     [("gzip", gzip), ("x-gzip", gzip), ("deflate", deflate), ("br", brotli), ("zstd", zstd)];
 
 /// Undoes the encodings that the header lists, from the last. It stops at one that it does not know.
+/// `aws-chunked` must have been undone: it is the outermost, wherever the header lists it.
 pub fn unpack<'a>(header: &str, body: &'a [u8]) -> Result<Cow<'a, [u8]>, String> {
     let mut bytes = Cow::Borrowed(body);
     for (name, unpack) in layers(header).filter(|_| !body.is_empty()) {
@@ -42,7 +43,7 @@ pub fn unpack_start<'a>(header: &str, body: &'a [u8]) -> Cow<'a, [u8]> {
 
 fn layers(header: &str) -> impl Iterator<Item = &'static (&'static str, Unpack)> {
     let names = header.rsplit(',').map(|name| name.trim().to_ascii_lowercase());
-    let names = names.filter(|name| !matches!(name.as_str(), "" | "identity"));
+    let names = names.filter(|name| !matches!(name.as_str(), "" | "identity" | super::aws_chunked::NAME));
     names.map_while(|name| ENCODINGS.iter().find(|(known, _)| *known == name))
 }
 

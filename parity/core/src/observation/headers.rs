@@ -41,6 +41,17 @@ pub const CLIENT_DEFAULTS: &[(&str, &str)] = &[
     ("user-agent", "Go-http-client/#"),
 ];
 
+/// The same for a WebSocket's handshake, beside its key and an `origin` that is the request's own.
+pub const HANDSHAKE_DEFAULTS: &[(&str, &str)] = &[
+    ("sec-websocket-version", "13"),
+    ("sec-websocket-extensions", "permessage-deflate"),
+    ("sec-websocket-extensions", "permessage-deflate; client_max_window_bits"),
+    ("sec-fetch-mode", "websocket"),
+    ("pragma", "no-cache"),
+    ("cache-control", "no-cache"),
+    ("user-agent", "Python/# websockets/#"),
+];
+
 /// By lower-case name, with repeated ones joined by `, `.
 type Pairs<'a> = Vec<(Cow<'a, str>, Cow<'a, str>)>;
 
@@ -63,10 +74,22 @@ pub(crate) fn counted_pairs<'a>(
     is_named: impl Fn(&str) -> bool,
 ) -> Pairs<'a> {
     let mut headers = joined_pairs(headers);
+    let value_of = |name: &str| headers.iter().find(|(own, _)| own == name).map(|(_, own)| own.to_string());
+    let handshake_host = value_of(super::websocket::KEY).and_then(|_| value_of("host"));
+    let is_in = |defaults: &[(&str, &str)], name: &str, value: &str| {
+        defaults.iter().any(|(own, default)| *own == name && is_default(default, value))
+    };
+    let is_of_handshake = |name: &str, value: &str| {
+        name == super::websocket::KEY
+            || is_in(HANDSHAKE_DEFAULTS, name, value)
+            || (name == "origin"
+                && value.split_once("://").map(|(_, host)| host) == handshake_host.as_deref())
+    };
     headers.retain(|(name, value)| {
         is_named(name)
             || !(FRAMING.contains(&name.as_ref())
-                || CLIENT_DEFAULTS.iter().any(|(own, default)| own == name && is_default(default, value))
+                || is_in(CLIENT_DEFAULTS, name, value)
+                || (handshake_host.is_some() && is_of_handshake(name, value))
                 || ignored.iter().any(|pattern| glob(pattern, name)))
     });
     headers

@@ -1,13 +1,19 @@
 //! What running an operation yields: the requests as sent, and how the handler ended.
 
+pub mod aws_chunked;
+pub mod aws_v4;
 pub mod body;
+pub mod checksum;
 mod decoded;
 pub mod encoding;
+mod frame;
 pub mod headers;
 mod request;
 pub mod special;
+pub mod websocket;
 
 pub use decoded::Decoded;
+pub use frame::Frame;
 pub use request::Request;
 
 use crate::json::{Json, Map};

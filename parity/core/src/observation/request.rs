@@ -1,6 +1,8 @@
 //! A request, as it was sent.
 
+use super::websocket::Conversation;
 use crate::bytes::Bytes;
+use crate::url::Origin;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -34,11 +36,32 @@ pub struct Request {
     /// Why it could not be read: it is not HTTP/1, or it is past a limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unreadable: Option<String>,
+    /// With rewritten URLs, the `host` header as the client sent it, and perhaps signed it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rewritten_host: Option<String>,
+    /// What the client did after an upgrade.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<crate::json::Json>")]
+    pub websocket: Option<Box<Conversation>>,
 }
 
 impl Request {
     pub fn url(&self) -> String {
         format!("{}{}", self.origin, self.target)
+    }
+
+    /// A target may be a whole URL, as it is for a proxy. That then says where the request goes.
+    pub fn resolve_target(&mut self) -> Option<Origin> {
+        let (origin, rest) = Origin::split(&self.target)?;
+        self.target = if rest.starts_with('/') { rest.to_owned() } else { format!("/{rest}") };
+        self.origin = origin.to_string();
+        Some(origin)
+    }
+
+    /// Whether a header's comma-separated list holds this word.
+    pub fn has_token(&self, name: &str, token: &str) -> bool {
+        let lists = self.headers.iter().filter(|(own, _)| own.eq_ignore_ascii_case(name));
+        lists.flat_map(|(_, list)| list.split(',')).any(|own| own.trim().eq_ignore_ascii_case(token))
     }
 
     pub fn waited_ms(&self) -> Option<u64> {

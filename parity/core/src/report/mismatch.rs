@@ -70,6 +70,7 @@ pub enum Code {
     Exit,
     File,
     Generated,
+    Signature,
 }
 
 impl Code {
@@ -78,7 +79,7 @@ impl Code {
         use Code::{Body, Error, Header, Method, Query, RequestCount, Result, Url};
         matches!(self, RequestCount | Method | Url | Query | Header | Body | Result | Error)
             || matches!(self, Code::Status | Code::Frame | Code::Schema | Code::Log)
-            || matches!(self, Code::Wait | Code::Step | Code::Fake)
+            || matches!(self, Code::Wait | Code::Step | Code::Fake | Code::Signature)
             || matches!(self, Code::Exit | Code::File | Code::Generated)
     }
 }

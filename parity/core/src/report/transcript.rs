@@ -36,12 +36,16 @@ pub fn transcript(operation: &Operation, observation: &Observation) -> String {
             Some(reply) => {
                 let rest = reply.as_object().into_iter().flatten().filter(|(key, _)| *key != "status");
                 let rest = rest.map(|(key, own)| format!("\n{key}: {}", shown("", own.clone())));
-                format!("{}{}", reply.get("status").unwrap_or(&200.into()), String::from_iter(rest))
+                let usual = if request.websocket.is_some() { 101 } else { 200 };
+                format!("{}{}", reply.get("status").unwrap_or(&usual.into()), String::from_iter(rest))
             }
             None => "400, since no reply was given for it".to_owned(),
         };
         let line = format!("→ {}", shown("/url", request.line().into()));
-        Vec::from_iter([line].into_iter().chain(headers).chain(body).chain([format!("← {reply}")])).join("\n")
+        let frames = request.websocket.iter().flat_map(|own| &own.frames).take(MOST_REQUESTS);
+        let frames = frames.map(|own| format!("→ {}", shown("/frames", own.value())));
+        let lines = [line].into_iter().chain(headers).chain(body).chain([format!("← {reply}")]);
+        Vec::from_iter(lines.chain(frames)).join("\n")
     };
     let more = requests.len().checked_sub(MOST_REQUESTS).filter(|more| *more > 0);
     let ending = match &observation.outcome {

@@ -62,7 +62,10 @@ pub(super) fn obstacle(context: &Context, first: &Trial) -> Option<String> {
         let why = || format!("{} {}", context.labels[silent.side], silent.why_nothing_was_sent());
         return Some(if is_local { "it sends no request in any half".to_owned() } else { why() });
     }
-
+    let wrong_signature = |run: &Run| run.first()?.signature.as_ref()?.secret.clone().err();
+    if let Some(all) = first.runs.iter().map(wrong_signature).collect::<Option<Vec<String>>>() {
+        return all.first().map(|why| format!("no half's signature verifies: {why}"));
+    }
     let mut texts = first
         .given
         .iter()

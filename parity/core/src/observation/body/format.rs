@@ -41,6 +41,10 @@ pub enum Written {
     Pairs,
     /// A list of multipart parts.
     Parts,
+    /// A document as text, which stands for its tree.
+    Xml,
+    /// An object whose `query` is a document.
+    Graphql,
 }
 
 impl Content<'_> {

@@ -2,10 +2,12 @@
 
 pub mod bytes;
 pub mod form;
+pub mod graphql;
 pub mod json;
 pub mod lines;
 pub mod multipart;
 pub mod text;
+pub mod xml;
 
 mod format;
 
@@ -18,8 +20,10 @@ use serde::{Deserialize, Deserializer};
 pub const FORMATS: &[&Format] = &[
     &multipart::FORMAT,
     &lines::FORMAT,
+    &graphql::FORMAT,
     &json::FORMAT,
     &json::KEYS,
+    &xml::FORMAT,
     &form::FORMAT,
     &text::FORMAT,
     &bytes::FORMAT,

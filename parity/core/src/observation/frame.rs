@@ -1,15 +1,16 @@
 //! One message on a channel, or one line of a log.
 
-use sdk_parity_core::bytes::to_base64;
-use sdk_parity_core::json::Json;
-use sdk_parity_core::pattern::Pattern;
-use sdk_parity_core::stream::structured;
+use crate::bytes::{Bytes, to_base64};
+use crate::json::Json;
+use crate::pattern::Pattern;
+use crate::stream::structured;
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Frame {
     Text(String),
-    Binary(Vec<u8>),
+    Binary(Bytes),
     /// A server-sent event.
     Event(Json),
     /// A last line with no line ending, which a real peer would never act on.
@@ -32,13 +33,23 @@ impl Frame {
 
     pub fn whole(bytes: &[u8]) -> Frame {
         std::str::from_utf8(bytes)
-            .map_or_else(|_| Frame::Binary(bytes.to_vec()), |text| Frame::Text(text.into()))
+            .map_or_else(|_| Frame::Binary(Bytes(bytes.to_vec())), |text| Frame::Text(text.into()))
+    }
+
+    /// A string as it is, and any other value as JSON.
+    pub fn of_value(value: Json) -> Frame {
+        Frame::Text(if let Json::String(text) = value { text } else { value.to_string() })
+    }
+
+    /// In bytes.
+    pub fn size(&self) -> usize {
+        if let Frame::Binary(Bytes(bytes)) = self { bytes.len() } else { self.text().len() }
     }
 
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Frame::Text(text) | Frame::Unfinished(text) => text.into(),
-            Frame::Binary(bytes) => String::from_utf8_lossy(bytes),
+            Frame::Binary(Bytes(bytes)) => String::from_utf8_lossy(bytes),
             Frame::Event(event) => event.to_string().into(),
         }
     }
@@ -47,7 +58,7 @@ impl Frame {
     pub fn value(&self) -> Json {
         match self {
             Frame::Text(text) => structured(text).unwrap_or_else(|| text.as_str().into()),
-            Frame::Binary(bytes) => Json::object([("base64", to_base64(bytes).into())]),
+            Frame::Binary(Bytes(bytes)) => Json::object([("base64", to_base64(bytes).into())]),
             Frame::Event(event) => event.clone(),
             Frame::Unfinished(text) => Json::object([("unfinished_line", text.as_str().into())]),
         }
