@@ -12,10 +12,11 @@ mod connection {
     impl<S: tokio::io::AsyncRead + Unpin> Stream for S {}
 }
 
+use sdk_parity_core::bytes::{Bytes, latin1};
 use sdk_parity_core::fixture::Fixtures;
 use sdk_parity_core::json::{Dialect, Json, edit, outline};
-use sdk_parity_core::observation::body::{Content, multipart};
-use sdk_parity_core::observation::{Observation, Outcome, Request, Traffic};
+use sdk_parity_core::observation::body::{Content, graphql, multipart, xml};
+use sdk_parity_core::observation::{Decoded, Observation, Outcome, Request, Traffic, aws_v4};
 use sdk_parity_core::half::script::{Player, Script};
 use sdk_parity_core::source::Source;
 use sdk_parity_core::{judge, stream, url};
@@ -32,6 +33,9 @@ static PARSER: LazyLock<fn(&[u8])> = LazyLock::new(|| match std::env::var("PARSE
     Ok("url") => urls,
     Ok("sse") => events,
     Ok("request") => requests,
+    Ok("xml") => xml_trees,
+    Ok("graphql") => graphql_documents,
+    Ok("signed") => signed_requests,
     _ => panic!("set PARSER to the name of a file in fuzz/seeds"),
 });
 
@@ -68,7 +72,7 @@ fn fixtures(bytes: &[u8]) {
         let traffic = Traffic { requests: vec![request], ..Traffic::default() };
         let mut observation = Observation { traffic, outcome: Outcome::Result(Json::Null) };
         judge::verdict(&fixtures, index, "python", &observation);
-        observation.outcome = Outcome::MissingHandler;
+        observation.outcome = Outcome::crash("", None);
         assert!(!judge::mismatches(operation, "python", &observation).is_empty());
     }
 }
@@ -131,4 +135,35 @@ fn requests(bytes: &[u8]) {
         }
     };
     assert_eq!(read(0), read(bytes.len() / 2));
+}
+
+/// A tree that is written out reads as the same tree.
+fn xml_trees(bytes: &[u8]) {
+    let Ok(tree) = xml::read_bytes(bytes) else { return };
+    let written = xml::write(&tree);
+    assert_eq!(xml::read(&written).map(|own| own.to_string()), Ok(tree.to_string()), "{written}");
+}
+
+/// The one spelling of a document is its own spelling.
+fn graphql_documents(bytes: &[u8]) {
+    let Ok(once) = graphql::document(&String::from_utf8_lossy(bytes)) else { return };
+    assert_eq!(graphql::document(&once).as_ref(), Ok(&once));
+}
+
+/// A target, header lines, a blank line and a body, perhaps `aws-chunked`. No signature fits a secret by chance.
+fn signed_requests(bytes: &[u8]) {
+    let end = bytes.windows(2).position(|pair| pair == b"\n\n").unwrap_or(0);
+    let head = latin1(&bytes[..end]);
+    let headers = head.lines().skip(1).filter_map(|line| line.split_once(": "));
+    let request = Request {
+        target: head.lines().next().unwrap_or_default().to_owned(),
+        headers: headers.map(|(name, value)| (name.to_owned(), value.to_owned())).collect(),
+        body: Bytes(bytes.get(end + 2..).unwrap_or_default().to_vec()),
+        ..Request::default()
+    };
+    let sent = Decoded::of(&request);
+    assert!(sent.payload().len() <= request.body.0.len());
+    if let Some(Ok(claim)) = aws_v4::claim(&sent) {
+        assert!(claim.verify(&sent, "secret").is_err());
+    }
 }

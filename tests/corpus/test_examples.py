@@ -123,3 +123,9 @@ def test_the_guard_stops_a_call_that_ignores_the_base_url(project):
             listener.accept()
     for half in HALVES:
         assert {code for code, _ in report.found("stray", half)} == {"escaped_request"}
+
+
+def test_the_realtime_twins_send_the_same_frames_over_wss():
+    command = ["parity", "run", "--config", "realtime.toml", "--format", "json"]
+    report = Report(run(*command, cwd=ROOT / "examples/openai"))
+    assert [row["status"] for row in report["results"]] == ["known", "known"]

@@ -17,6 +17,7 @@ def send(client, input):
 
 half = Half(client=lambda config: None, handlers={"send": send})
 """
+PAGE = (ROOT / "docs/from-pact.md").read_text("utf-8")
 LEFT_OUT = {"method": "POST", "path": "/", "query": "", "headers": {}}
 TYPES = {str: "string", int: "number", float: "number", bool: "boolean", type(None): "null"}
 
@@ -94,6 +95,50 @@ def test_verdicts_are_pacts_except_where_the_docs_say_why(project):
         if name not in differences:
             assert {found for found, _ in report.found(name, "python")} <= {code}, name
 
-    page = (ROOT / "docs/from-pact.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(.+?)` \| (match|mismatch) \| (pass|fail) \| \S", page, re.MULTILINE)
+    rows = re.findall(r"^\| `(\w+/.+?)` \| (match|mismatch) \| (pass|fail) \| \S", PAGE, re.MULTILINE)
     assert differences == {name: (pact, here) for name, pact, here in rows}
+
+
+DIGITS = {"$$regex": r"\d+"}
+# Pact's matching rules, as matchers inside the XML.
+XML_WITH_RULES = {
+    "array size less than required xml": '<animals><alligator name="Mary"/><alligator name="Mary"/></animals>',
+    "array with at least one element matching by example xml": ("@name", {"$$type": "string"}),
+    "array with regular expression in element xml": ("@phoneNumber", DIGITS),
+    "array with regular expression that does not match in element xml": ("@phoneNumber", DIGITS),
+    "matches with regex with bracket notation xml": r"""<two str='{"$$regex": "\\w+"}'/>""",
+    "matches with regex xml": r"""<alligator name='{"$$regex": "\\w+"}' feet="4"><favouriteColours>
+        <favouriteColour>{"$$each": {"$$regex": "red|blue"}}</favouriteColour></favouriteColours></alligator>""",
+}
+
+
+def xml_wire(name, request):
+    converted = wire({key: value for key, value in request.items() if key not in ("body", "matchingRules")})
+    assert ("matchingRules" in request) == (name in XML_WITH_RULES)
+    text = XML_WITH_RULES.get(name, request.get("body"))
+    if isinstance(text, tuple):
+        text = f"<animals><alligator>{json.dumps({'$$each': dict([text])})}</alligator></animals>"
+    return converted | ({"xml": text} if text else {})
+
+
+def test_xml_verdicts_are_pacts_except_where_the_docs_say_why(project):
+    cases = {
+        path.stem: json.loads(path.read_text("utf-8")) for path in shared("corpus/pact-xml").glob("*.json")
+    }
+    assert len(cases) == 23
+    operations = [
+        {
+            "name": name,
+            "handler": "send",
+            "input": on_the_wire(LEFT_OUT | case["actual"]),
+            "expect": {"wire": xml_wire(name, LEFT_OUT | case["expected"])},
+        }
+        for name, case in cases.items()
+    ]
+    report = project.report("run", project.fixtures(*operations), "--half", project.write("half.py", SENDER))
+    differing = {
+        name for name, case in cases.items() if (report.found(name, "python") == []) != case["match"]
+    }
+    failing = [report.found(name, "python") for name, case in cases.items() if not case["match"]]
+    assert all("body" in dict(found) for found in failing), failing
+    assert differing == set(re.findall(r"(?m)^\| `(.+ xml)` \| match \| fail \| \S", PAGE))

@@ -167,7 +167,14 @@ def test_options_of_a_request_are_not_missing_parameters(tmp_path):
     assert (statuses(report), report["parameters"]) == ({"ping": "same"}, [])
 
 
-@pytest.mark.parametrize(("sent", "paths"), [("label", []), ("label.upper()", ["/requests/1/body/label"])])
+@pytest.mark.parametrize(
+    ("sent", "paths"),
+    [
+        ("label", []),
+        ("label.upper()", ["/requests/1/body/label"]),
+        ("label, 'mode': 'fast'", ["/requests/1/body/mode"]),
+    ],
+)
 def test_a_later_request_differs_by_its_inputs_and_not_by_our_made_up_reply(tmp_path, sent, paths):
     shops = with_method(
         tmp_path,

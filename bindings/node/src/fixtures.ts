@@ -17,6 +17,8 @@ export interface Fixtures {
   readonly ignore_headers?: ReadonlyArray<string>;
   /** Query names that count only where a wire names them. `*` stands for any text. */
   readonly ignore_query?: ReadonlyArray<string>;
+  /** Hosts to steer to the mock, beside those in `config`. `*` stands for one or more labels. */
+  readonly hosts?: ReadonlyArray<string>;
   /** The capabilities that `requires` may name, each with its meaning. */
   readonly capabilities?: Readonly<Record<string, string>>;
   /** The time limit of each operation. Default 10000. */
@@ -50,6 +52,8 @@ export interface Operation {
   readonly input_schema?: Readonly<Record<string, unknown>>;
   /** Laid over the file's `config`. */
   readonly config?: Readonly<Record<string, unknown>>;
+  /** Environment variables that are set while the client is built and used. Null unsets one. */
+  readonly env?: Readonly<Record<string, unknown>>;
   /** The JSON body of a 200 reply to the one request. Default `{}`. */
   readonly response?: unknown;
   /** The status of that reply, in place of 200. */
@@ -114,6 +118,10 @@ export interface Exchange {
   readonly wire?: Wire;
   /** What it is answered with. Default: 200 with no body. */
   readonly reply?: Reply;
+  /** How often it comes, as `[least, most]`; `most` may be null. Default: once. */
+  readonly times?: ReadonlyArray<unknown>;
+  /** The request is a WebSocket handshake, and this is what follows, in order. */
+  readonly websocket?: ReadonlyArray<Frame>;
   /** Exchanges that may come in any order. */
   readonly any_order?: ReadonlyArray<Exchange>;
 }
@@ -140,6 +148,8 @@ export interface Wire {
   readonly method?: unknown;
   /** NAME takes `config.NAME_url` in place of `config.base_url`. */
   readonly base?: string;
+  /** The host that is asked for, where it is not that of the base URL. */
+  readonly host?: unknown;
   /** What follows the base URL, byte for byte; with the query if it has a `?`. */
   readonly path?: unknown;
   /** The path's segments after the base URL, each decoded once. */
@@ -151,6 +161,8 @@ export interface Wire {
     | string
     | Readonly<Record<string, unknown>>
     | ReadonlyArray<string | Readonly<Record<string, unknown>>>;
+  /** The request, as it was sent, must verify. */
+  readonly signature?: Signature;
   /** The client gives up before the end of its upload. */
   readonly aborted?: boolean;
   /** Whether the client hangs up before the end of the reply. Unchecked if left out. */
@@ -161,10 +173,14 @@ export interface Wire {
   readonly multipart?: ReadonlyArray<Part | Matcher> | Matcher;
   /** An NDJSON body: one JSON value a line. */
   readonly lines?: unknown;
+  /** A GraphQL request: `query`, and any `variables`, `operationName` and `extensions`. */
+  readonly graphql?: unknown;
   /** The body, as a JSON value. */
   readonly body?: unknown;
   /** The exact set of the JSON body's top-level keys. */
   readonly body_keys?: unknown;
+  /** An XML body, as text. An element's text or an attribute's value may be a matcher, as JSON. */
+  readonly xml?: unknown;
   /** A URL-encoded body, compared like `query`. */
   readonly form?: unknown;
   /** The body, as UTF-8 text. */
@@ -343,6 +359,49 @@ export interface Contract {
   readonly fakes?: Readonly<Record<string, ReadonlyArray<Turn>>>;
 }
 
+export interface Signature {
+  /** Free text. */
+  readonly description?: string;
+  /** AWS Signature Version 4, in headers or in a presigned URL. */
+  readonly aws_v4: AwsV4;
+}
+
+export interface AwsV4 {
+  /** Free text. */
+  readonly description?: string;
+  /** The secret access key, or a `$$template` of it. */
+  readonly secret: string | Matcher;
+  /** The region that is signed for. */
+  readonly region: unknown;
+  /** The service that is signed for. */
+  readonly service: unknown;
+  /** The id of the key. Unchecked if left out. */
+  readonly access_key_id?: unknown;
+}
+
+export interface Frame {
+  /** Free text. */
+  readonly description?: string;
+  /** The client's next frame: its text, the JSON that it holds, or `{"base64": …}`. */
+  readonly expect?: unknown;
+  /** Sends a text frame: a string as it is, any other value as JSON. */
+  readonly send?: unknown;
+  /** Sends a binary frame. */
+  readonly send_base64?: string;
+  /** Sends a ping with this text, and waits for its pong. */
+  readonly ping?: string;
+  /** Closes with this code. */
+  readonly close?: number;
+  /** Beside `close`: its reason. */
+  readonly reason?: string;
+  /** The client closes: `true`, or an object with its `code` and `reason`. */
+  readonly closed?: unknown;
+  /** Ends the connection with no close frame. */
+  readonly drop?: boolean;
+  /** Waits this long. */
+  readonly delay_ms?: number;
+}
+
 export interface Matcher {
   /** Free text. */
   readonly description?: string;
@@ -372,6 +431,18 @@ export interface Matcher {
   readonly $$template?: string;
   /** A string that holds JSON matching this. */
   readonly $$json?: unknown;
+  /** In a header: this checksum of the request's body. */
+  readonly $$checksum?:
+    | "crc32"
+    | "crc32c"
+    | "crc64nvme"
+    | "md5"
+    | "sha1"
+    | "sha256"
+    | "sha512"
+    | "md5_hex"
+    | "sha1_hex"
+    | "sha256_hex";
   /** An accepted difference, pinned for each half. */
   readonly $$by_half?: Readonly<Record<string, unknown>>;
   /** This value, with no matchers inside. */
@@ -395,6 +466,8 @@ export interface RowOperation {
   readonly input_schema?: Readonly<Record<string, unknown>> | Readonly<Record<string, unknown>>;
   /** Laid over the file's `config`. */
   readonly config?: Readonly<Record<string, unknown>> | Readonly<Record<string, unknown>>;
+  /** Environment variables that are set while the client is built and used. Null unsets one. */
+  readonly env?: Readonly<Record<string, unknown>> | Readonly<Record<string, unknown>>;
   /** The JSON body of a 200 reply to the one request. Default `{}`. */
   readonly response?: unknown | Readonly<Record<string, unknown>>;
   /** The status of that reply, in place of 200. */
@@ -467,6 +540,8 @@ export interface RowWire {
   readonly method?: unknown | Readonly<Record<string, unknown>>;
   /** NAME takes `config.NAME_url` in place of `config.base_url`. */
   readonly base?: string | Readonly<Record<string, unknown>>;
+  /** The host that is asked for, where it is not that of the base URL. */
+  readonly host?: unknown | Readonly<Record<string, unknown>>;
   /** What follows the base URL, byte for byte; with the query if it has a `?`. */
   readonly path?: unknown | Readonly<Record<string, unknown>>;
   /** The path's segments after the base URL, each decoded once. */
@@ -479,6 +554,8 @@ export interface RowWire {
     | Readonly<Record<string, unknown>>
     | ReadonlyArray<string | Readonly<Record<string, unknown>>>
     | Readonly<Record<string, unknown>>;
+  /** The request, as it was sent, must verify. */
+  readonly signature?: unknown | Readonly<Record<string, unknown>>;
   /** The client gives up before the end of its upload. */
   readonly aborted?: boolean | Readonly<Record<string, unknown>>;
   /** Whether the client hangs up before the end of the reply. Unchecked if left out. */
@@ -489,10 +566,14 @@ export interface RowWire {
   readonly multipart?: ReadonlyArray<Part | Matcher> | Matcher | Readonly<Record<string, unknown>>;
   /** An NDJSON body: one JSON value a line. */
   readonly lines?: unknown | Readonly<Record<string, unknown>>;
+  /** A GraphQL request: `query`, and any `variables`, `operationName` and `extensions`. */
+  readonly graphql?: unknown | Readonly<Record<string, unknown>>;
   /** The body, as a JSON value. */
   readonly body?: unknown | Readonly<Record<string, unknown>>;
   /** The exact set of the JSON body's top-level keys. */
   readonly body_keys?: unknown | Readonly<Record<string, unknown>>;
+  /** An XML body, as text. An element's text or an attribute's value may be a matcher, as JSON. */
+  readonly xml?: unknown | Readonly<Record<string, unknown>>;
   /** A URL-encoded body, compared like `query`. */
   readonly form?: unknown | Readonly<Record<string, unknown>>;
   /** The body, as UTF-8 text. */

@@ -62,6 +62,12 @@ async function collect(
   items: string[],
   replace?: Replacer,
 ): Promise<string> {
+  if (replace && "readableObjectMode" in stream && !stream.readableObjectMode) {
+    // A method gives this where Python gives a file, and where its pieces end is chance.
+    const pieces: Uint8Array[] = [];
+    for await (const piece of stream) pieces.push(Buffer.from(piece as Uint8Array));
+    return bytes(Buffer.concat(pieces));
+  }
   for await (const item of stream) {
     if (items.length >= STREAM_ITEMS) return notJson(`a stream of more than ${STREAM_ITEMS} items`);
     items.push(await encode(item, [...ancestors, stream], replace));

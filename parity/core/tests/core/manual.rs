@@ -4,10 +4,11 @@ use crate::support::load;
 use sdk_parity_core::fixture::shapes;
 use sdk_parity_core::json::Json;
 use sdk_parity_core::limits::*;
-use sdk_parity_core::observation::headers::CLIENT_DEFAULTS;
+use sdk_parity_core::observation::headers::{CLIENT_DEFAULTS, HANDSHAKE_DEFAULTS};
 
 const FIXTURES: &str = include_str!("../../../../docs/fixtures.md");
 /// The pages with keys of their own. The tests of the halves run their examples.
+const WIRE: &str = include_str!("../../../../docs/wire.md");
 const FURTHER: [&str; 2] =
     [include_str!("../../../../docs/scenarios.md"), include_str!("../../../../docs/contracts.md")];
 const TRANSPORT: &str = include_str!("../../../../docs/transport.md");
@@ -15,7 +16,10 @@ const LIMITS: &str = include_str!("../../../../docs/limits.md");
 
 #[test]
 fn every_example_loads_and_can_be_judged() {
-    let blocks = FIXTURES.split("```json\n").skip(1).map(|block| block.split_once("```").unwrap().0);
+    let blocks = [FIXTURES, WIRE]
+        .into_iter()
+        .flat_map(|page| page.split("```json\n").skip(1))
+        .map(|block| block.split_once("```").unwrap().0);
     let examples: Vec<Json> = blocks.map(|text| Json::parse(text).unwrap()).collect();
     assert!(examples.len() >= 7);
     for example in &examples {
@@ -33,13 +37,13 @@ fn every_key_and_default_header_is_documented() {
         for key in shape.fields.iter().map(|field| field.key) {
             let is_named = [format!("`{key}`"), format!("`{{\"{key}\"")]
                 .iter()
-                .any(|text| [FIXTURES].iter().chain(&FURTHER).any(|page| page.contains(text)));
+                .any(|text| [FIXTURES, WIRE].iter().chain(&FURTHER).any(|page| page.contains(text)));
             assert!(is_named, "`{key}` of {}", shape.title);
         }
     }
-    for (name, value) in CLIENT_DEFAULTS {
-        let row = TRANSPORT.lines().find(|line| line.starts_with(&format!("| `{name}` |")));
-        assert!(row.is_some_and(|row| row.contains(&format!("`{value}`"))), "{name}: {value}");
+    for (name, value) in CLIENT_DEFAULTS.iter().chain(HANDSHAKE_DEFAULTS) {
+        let mut rows = TRANSPORT.lines().filter(|line| line.starts_with(&format!("| `{name}` |")));
+        assert!(rows.any(|row| row.contains(&format!("`{value}`"))), "{name}: {value}");
     }
 }
 
@@ -62,6 +66,12 @@ fn the_stated_limits_are_the_real_ones() {
         ("in one request", HEADERS.to_string()),
         ("body", mebibytes(BODY_BYTES)),
         ("unpacked", mebibytes(UNPACKED_BYTES)),
+        ("nesting of XML", format!("{XML_NESTING} levels")),
+        ("nodes of XML", XML_NODES.to_string()),
+        ("at worst", mebibytes(XML_ENTITY_BYTES)),
+        ("GraphQL query", format!("{GRAPHQL_NESTING} levels")),
+        ("its tokens", GRAPHQL_TOKENS.to_string()),
+        ("one WebSocket", FRAMES.to_string()),
         ("beyond the script", EXTRA_REQUESTS.to_string()),
         ("half protocol", mebibytes(PROTOCOL_LINE_BYTES)),
     ] {

@@ -73,7 +73,8 @@ pub fn execute(arguments: &Arguments) -> Finished {
     let surfaces = surfaces(&mut pool, &halves)?;
     let mut described = description.as_ref().map(|own| Replies::new(own, halves.blank.clone()));
     let only = |call: &str| {
-        arguments.only.is_empty() || arguments.only.iter().any(|own| call.contains(own) || glob(own, call))
+        let (call, mut patterns) = (call.to_lowercase(), arguments.only.iter().map(|own| own.to_lowercase()));
+        arguments.only.is_empty() || patterns.any(|own| call.contains(&own) || glob(&own, &call))
     };
     let options = Options {
         blank: halves.blank.clone(),

@@ -148,9 +148,11 @@ pub fn align(mut sides: Vec<&mut Json>) {
     }
 }
 
-/// The matcher that this text of a fixture's XML stands for.
-pub fn matcher_in(text: &str) -> Option<Json> {
-    structured(text).filter(is_matcher)
+/// Whether this text of a fixture's XML stands for a matcher.
+pub fn is_meant_as_matcher(text: &str) -> bool {
+    let is_begun =
+        text.trim_start().strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with("\"$$"));
+    is_begun || structured(text).is_some_and(|own| is_matcher(&own))
 }
 
 fn is_matcher(value: &Json) -> bool {
@@ -159,9 +161,9 @@ fn is_matcher(value: &Json) -> bool {
 
 /// A tree in which matchers may stand, as a fixture spells it.
 pub fn write_expected(tree: &Json) -> String {
-    write_with(tree, |text| match matcher_in(text) {
-        Some(_) => Json::object([("$$literal", text.into())]).to_string(),
-        None => text.to_owned(),
+    write_with(tree, |text| match is_meant_as_matcher(text) {
+        true => Json::object([("$$literal", text.into())]).to_string(),
+        false => text.to_owned(),
     })
 }
 
