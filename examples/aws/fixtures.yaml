@@ -6,8 +6,8 @@ config:
   access_key_id: AKIDFAKEFAKEFAKE
   secret_access_key: fake/secret+access/key
 hosts: ["*.s3.test"]
-clock: "2030-01-01T00:00:00Z"
-ignore_headers: [user-agent, x-amz-user-agent, amz-sdk-invocation-id, amz-sdk-request]
+capabilities: { sqs: The SDK has a client for SQS. }
+ignore_headers: [user-agent, x-amz-user-agent, amz-sdk-invocation-id, amz-sdk-request, accept-encoding]
 ignore_query: [x-id]
 accept_survivors:
   /requests/*/query/x-id: some SDKs name the operation there, and the service does not read it
@@ -54,6 +54,18 @@ operations:
           - /requests/0/headers/x-amz-checksum-crc32
           - /requests/0/headers/x-amz-decoded-content-length
           - /requests/0/headers/x-amz-trailer
+      go:
+        reason: &no_checksum is older than checksums by default
+        at:
+          - /requests/0/headers/x-amz-checksum-crc32
+          - /requests/0/headers/x-amz-sdk-checksum-algorithm
+      ruby:
+        reason: &md5 is older than checksums by default, sends an MD5, and asks first
+        at:
+          - /requests/0/headers/content-md5
+          - /requests/0/headers/expect
+          - /requests/0/headers/x-amz-checksum-crc32
+          - /requests/0/headers/x-amz-sdk-checksum-algorithm
 
   - name: get_object
     call: s3.getObject
@@ -68,6 +80,9 @@ operations:
         reply: { headers: { content-type: text/plain, x-amz-meta-owner: Ada }, body_text: hello }
     expect:
       result: { Body: { base64: aGVsbG8= }, ContentLength: 5, ContentType: text/plain, Metadata: { owner: Ada } }
+    known:
+      go: &unasked { reason: *no_checksum, at: [/requests/0/headers/x-amz-checksum-mode] }
+      ruby: *unasked
 
   - name: list_keys
     input: { Bucket: pets, Prefix: a b/ }
@@ -138,6 +153,21 @@ operations:
         Errors: [{ Key: "line\r\nbreak", Code: AccessDenied }]
     known:
       python: { reason: does not label its XML, at: [/requests/0/headers/content-type] }
+      go:
+        reason: sends an MD5 in place of the checksum, and cannot tell `false` from unset
+        at:
+          - /requests/0/body/Delete/Quiet
+          - /requests/0/headers/content-md5
+          - /requests/0/headers/x-amz-checksum-crc32
+          - /requests/0/headers/x-amz-sdk-checksum-algorithm
+      ruby:
+        reason: *md5
+        at:
+          - /requests/0/headers/content-md5
+          - /requests/0/headers/content-type
+          - /requests/0/headers/expect
+          - /requests/0/headers/x-amz-checksum-crc32
+          - /requests/0/headers/x-amz-sdk-checksum-algorithm
 
   - name: multipart_upload
     steps:
@@ -195,6 +225,21 @@ operations:
           - /requests/1/headers/x-amz-trailer
           - /requests/2/headers/content-type
           - "/requests/2/body/CompleteMultipartUpload/Part/#order"
+      go:
+        reason: *no_checksum
+        at:
+          - /requests/1/headers/x-amz-checksum-crc32
+          - /requests/1/headers/x-amz-sdk-checksum-algorithm
+      ruby:
+        reason: *md5
+        at:
+          - /requests/1/headers/content-md5
+          - /requests/1/headers/content-type
+          - /requests/1/headers/expect
+          - /requests/1/headers/x-amz-checksum-crc32
+          - /requests/1/headers/x-amz-sdk-checksum-algorithm
+          - /requests/2/headers/content-type
+          - /requests/2/headers/expect
 
   - name: get_by_presigned_url
     input: { Bucket: pets, Key: a b+c, ExpiresIn: 60 }
@@ -229,6 +274,8 @@ operations:
     exchanges:
       - { wire: *delete, times: [3, 3], reply: *slow_down }
     expect: { error: { code: SlowDown, message: Reduce your request rate., status: 503 } }
+    known:
+      ruby: { reason: tries four times, at: [/requests, /error] }
 
   - name: no_such_key
     call: s3.getObject
@@ -239,9 +286,17 @@ operations:
           status: 404
           body_text: <Error><Code>NoSuchKey</Code><Message>The key does not exist.</Message></Error>
     expect: { error: { code: NoSuchKey, message: The key does not exist., status: 404 } }
+    known:
+      go:
+        reason: does not ask for a checksum, and loses the error's message
+        at:
+          - /requests/0/headers/x-amz-checksum-mode
+          - /error/message
+      ruby: *unasked
 
   - name: send_message_batch
     call: sqs.sendMessageBatch
+    requires: [sqs]
     input: &batch
       QueueUrl: https://sqs.test/123456789012/jobs
       Entries: [{ Id: a, MessageBody: hello, DelaySeconds: 0 }, { Id: b, MessageBody: é }]
@@ -261,3 +316,12 @@ operations:
         signature:
           aws_v4: { access_key_id: *id, secret: *secret, region: *region, service: sqs }
       result_from: response
+    known:
+      go:
+        reason: is older than the JSON protocol of SQS, and sends a form
+        at:
+          - /requests/0/headers/content-type
+          - /requests/0/headers/x-amz-target
+          - /requests/0/headers/x-amzn-query-mode
+          - /requests/0/body
+          - /result

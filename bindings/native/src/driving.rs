@@ -3,26 +3,14 @@
 use crate::Answer;
 use crate::runs::{find, protect_integers, rounds_integers};
 use parking_lot::Mutex;
-use sdk_parity_core::fixture::{Attachment, InterruptionKind};
+use sdk_parity_core::fixture::InterruptionKind;
 use sdk_parity_core::half::command::Command;
 use sdk_parity_core::json::Json;
-use sdk_parity_core::observation::special;
-use sdk_parity_mock::Jump;
+use sdk_parity_mock::{FakeAnswer, Jump};
 use sdk_parity_surface::{Caller, Instruction};
-use serde::Serialize;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
 use std::time::Duration;
-
-/// What a fake does. Its value is under `input`, where attachments are looked for.
-#[derive(Default, Serialize)]
-pub struct FakeAnswer {
-    input: Json,
-    attachments: Vec<Attachment>,
-    throws: Option<String>,
-    /// Whether `throws` is also a crash of the half.
-    is_crash: bool,
-}
 
 /// The call by name that is under way in each run.
 static CALLS: Mutex<BTreeMap<u64, Caller>> = Mutex::new(BTreeMap::new());
@@ -64,22 +52,12 @@ pub fn jump((id, wakeups, until_us): (u64, Option<u64>, Option<u64>)) -> Answer<
     find(id).map(|run| run.jump(wakeups, until_us))
 }
 
-pub fn call_fake((id, name, mut args): (u64, String, Json)) -> Answer<FakeAnswer> {
-    let throws = |message| FakeAnswer { throws: Some(message), ..FakeAnswer::default() };
-    if let Err(why) = special::require_json(&mut args) {
-        return Ok(FakeAnswer {
-            is_crash: true,
-            ..throws(format!("in the arguments of the fake `{name}`, {why}"))
-        });
-    }
-    let Some(turn) = find(id)?.call_fake(&name, args) else {
-        return Ok(throws(format!("sdk-parity: the fixture has no further turn for the fake `{name}`")));
-    };
-    let (mut input, mut attachments) = (turn.returns, turn.attachments);
+pub fn call_fake((id, name, args): (u64, String, Json)) -> Answer<FakeAnswer> {
+    let mut answer = find(id)?.call_fake(&name, args);
     if rounds_integers(id) {
-        protect_integers(&mut input, &mut "/input".to_owned(), &mut attachments);
+        protect_integers(&mut answer.input, &mut "/input".to_owned(), &mut answer.attachments);
     }
-    Ok(FakeAnswer { input, attachments, throws: turn.throws, is_crash: false })
+    Ok(answer)
 }
 
 pub fn next_id((id, prefix): (u64, String)) -> Answer<String> {

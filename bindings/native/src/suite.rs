@@ -52,7 +52,7 @@ pub struct Loaded {
 struct Test {
     name: String,
     timeout_ms: u64,
-    /// Whether it changes what a whole process shares: its clock, its randomness or its logs.
+    /// Whether it changes what a whole process shares: its clock, its randomness, its logs or its environment.
     runs_alone: bool,
     /// Present where the verdict is clear without running it.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,7 +82,8 @@ pub fn load(Load { path, content, half, file }: Load) -> Answer<Loaded> {
         name: operation.name.clone(),
         timeout_ms: operation.timeout_ms,
         runs_alone: operation.setting.clock.or(operation.setting.seed).is_some()
-            || !operation.setting.secrets.is_empty(),
+            || !operation.setting.secrets.is_empty()
+            || !operation.setting.env.is_empty(),
         verdict: suite.half.preempt(&suite.fixtures, index).map(|row| suite.verdict(vec![row])),
     });
     let (tests, settle_ms) = (tests.collect(), suite.fixtures.settle_ms);

@@ -11,8 +11,7 @@ impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
         let hello = Hello {
             protocol: protocol::VERSION,
             half: self.profile.clone(),
-            package: None,
-            imports: Vec::new(),
+            ..Hello::default()
         };
         say(&FromHalf::Hello(Box::new(hello)))?;
         for line in io::stdin().lines() {

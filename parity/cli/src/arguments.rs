@@ -3,7 +3,7 @@
 use crate::Finished;
 use crate::commands::{
     completions, conform, coverage, diff, init, lint, mutate, probe, record, report, run, schema, stubs,
-    surface, survey,
+    surface, survey, tests,
 };
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -40,6 +40,7 @@ pub enum Command {
     Report(report::Arguments),
     Schema(schema::Arguments),
     Completions(completions::Arguments),
+    Tests(tests::Arguments),
 }
 
 impl Command {
@@ -59,6 +60,7 @@ impl Command {
             Command::Stubs(arguments) => stubs::execute(&arguments),
             Command::Report(arguments) => report::execute(&arguments),
             Command::Completions(arguments) => completions::execute(&arguments, Parity::command()),
+            Command::Tests(arguments) => tests::execute(&arguments),
             Command::Schema(arguments) => schema::execute(&arguments),
         }
     }

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 use sdk_parity_conform::drive::Target;
+use sdk_parity_core::half::protocol::Urls;
 use sdk_parity_core::json::Map;
 use sdk_parity_core::source::{LoadError, Source};
 use sdk_parity_core::text::closest;
@@ -59,6 +60,7 @@ struct WrittenHalf {
     env: IndexMap<String, String>,
     default: Option<bool>,
     start_timeout_ms: Option<u32>,
+    urls: Option<Urls>,
 }
 
 #[derive(Deserialize)]
@@ -133,6 +135,7 @@ fn configured(name: &str, half: WrittenHalf, folder: &Path) -> Result<Configured
         name: Some(name.to_owned()),
         folder: folder.to_owned(),
         env: half.env,
+        urls: half.urls,
         ..HalfSpec::new(name, launch)
     };
     spec.start_timeout_ms = half.start_timeout_ms.map_or(spec.start_timeout_ms, u64::from);

@@ -3,7 +3,6 @@
 use crate::project::{Project, Selection};
 use crate::{Finished, output};
 use sdk_parity_core::fixture::discover;
-use sdk_parity_runner::Launch;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -52,12 +51,7 @@ pub fn forever(selection: &Selection, written: &[&Path], work: impl Fn() -> Fini
 }
 
 fn places(project: &Project) -> Vec<PathBuf> {
-    let folders = project.halves.iter().flat_map(|half| match &half.launch {
-        Launch::Node { file, .. } | Launch::Python { file, .. } => {
-            [Some(half.folder.as_path()), file.parent()]
-        }
-        Launch::Command(_) => [Some(half.folder.as_path()), None],
-    });
+    let folders = project.halves.iter().flat_map(|half| [Some(half.folder.as_path()), half.launch.path().and_then(Path::parent)]);
     let suite = &project.fixtures;
     let files = suite.files.iter().map(|file| Path::new(&file.source.name));
     let files = files

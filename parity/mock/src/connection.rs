@@ -1,6 +1,7 @@
 //! Serves one connection: request after request, each credited to the run that wrote it.
 
 use crate::listener::{LinkState, Port};
+use crate::proxy;
 use crate::reading::{Inbox, Unread};
 use crate::run::{Addressing, Admission, Run};
 use crate::tls;
@@ -22,65 +23,116 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Stream for S {}
 /// How long a closed reply waits for the client to close too.
 const CLOSE_WAIT: Duration = Duration::from_secs(5);
 
-pub(crate) async fn serve(mut stream: TcpStream, port: &Port, link: &LinkState) {
+/// What a connection came in through.
+#[derive(Clone, Copy)]
+pub(crate) enum Owner<'a> {
+    Port(&'a Port),
+    Proxy(&'a proxy::Shared),
+}
+
+pub(crate) async fn serve(mut stream: TcpStream, owner: Owner<'_>, link: &LinkState) {
     // Dropping the socket then resets it: that is the `reset` fault, and it leaves no port in TIME_WAIT.
     _ = socket2::SockRef::from(&stream).set_linger(Some(Duration::ZERO));
     _ = stream.set_nodelay(true);
+    let mut connection = Connection { owner, link, origin: None, inbox: Inbox::default(), written: 0, heard: false };
+    let (host, port, stated) = match owner {
+        Owner::Port(port) => (port.host.clone(), port.dialled, port.secure),
+        Owner::Proxy(_) => match connection.converse(&mut stream).await {
+            Some(tunnel) => (tunnel.host, tunnel.port, None),
+            None => return,
+        },
+    };
     let mut first = [0];
     let secure = stream.peek(&mut first).await.is_ok_and(|count| count > 0) && first[0] == tls::HANDSHAKE;
-    let origin =
-        Origin { secure: port.secure.unwrap_or(secure), host: port.host.clone(), port: port.dialled }
-            .to_string();
-    let mut connection = Connection { port, link, origin, inbox: Inbox::default(), written: 0, heard: false };
-    if !secure {
-        connection.converse(&mut stream).await;
-    } else if let Some(acceptor) = tls::acceptor()
-        && let Ok(mut stream) = acceptor.accept(&mut stream).await
-    {
-        connection.converse(&mut stream).await;
+    let acceptor = secure.then(|| match owner {
+        Owner::Port(_) => tls::acceptor(),
+        Owner::Proxy(proxy) => proxy.authority.acceptor(&host),
+    });
+    connection.origin = Some(Origin { secure: stated.unwrap_or(secure), host, port });
+    match acceptor {
+        None => _ = connection.converse(&mut stream).await,
+        Some(Some(acceptor)) if let Ok(mut stream) = acceptor.accept(&mut stream).await => {
+            connection.converse(&mut stream).await;
+        }
+        Some(_) => connection.run().note_failed_handshake(),
     }
     connection.mark_heard();
 }
 
 struct Connection<'a> {
-    port: &'a Port,
+    owner: Owner<'a>,
     link: &'a LinkState,
-    origin: String,
+    /// None while the client speaks to the proxy itself.
+    origin: Option<Origin>,
     inbox: Inbox,
     written: u64,
     heard: bool,
 }
 
 impl Connection<'_> {
-    async fn converse(&mut self, stream: &mut impl Stream) {
+    /// Gives the other end, if the client has opened a tunnel.
+    async fn converse(&mut self, stream: &mut impl Stream) -> Option<Origin> {
         loop {
-            match self.exchange(stream).await {
+            let mut request = self.inbox.head(stream).await?;
+            self.link.idle.store(false, Ordering::SeqCst);
+            let (run, is_tunnel) = (self.run(), self.origin.is_none() && request.method == "CONNECT");
+            let ending = match self.destination(&run, &mut request, is_tunnel) {
+                None => {
+                    let response = Response { status: Some(403), ..Response::refusal("this host is not served") };
+                    self.reply(stream, &run, response, false, true).await
+                }
+                // With no hook to ask first, a reset is the nearest thing to a refusal.
+                Some(_) if is_tunnel && run.refuse() => Ending::Reset,
+                Some(origin) if is_tunnel => {
+                    return stream.write_all(b"HTTP/1.1 200 OK\r\n\r\n").await.ok().map(|()| origin);
+                }
+                Some(_) => self.exchange(stream, run, request).await,
+            };
+            match ending {
                 Ending::KeepAlive => {}
-                Ending::Reset | Ending::Disconnected => return,
+                Ending::Reset | Ending::Disconnected => return None,
                 Ending::Close => {
                     _ = stream.shutdown().await;
                     _ = tokio::time::timeout(CLOSE_WAIT, self.inbox.discard_until_closed(stream)).await;
-                    return;
+                    return None;
                 }
             }
         }
     }
 
-    async fn exchange(&mut self, stream: &mut impl Stream) -> Ending {
-        let Some(mut request) = self.inbox.head(stream).await else { return Ending::Disconnected };
-        self.link.idle.store(false, Ordering::SeqCst);
-        let run = self.link.adopter.lock().clone().unwrap_or_else(|| self.port.run.clone());
-        request.origin.clone_from(&self.origin);
+    fn run(&self) -> Arc<Run> {
+        match self.owner {
+            Owner::Port(port) => self.link.adopter.lock().clone().unwrap_or_else(|| port.run.clone()),
+            Owner::Proxy(proxy) => proxy.run.lock().clone(),
+        }
+    }
+
+    /// Notes in the request where it goes. None if that is no host of this run, which is then recorded.
+    fn destination(&self, run: &Run, request: &mut Request, is_tunnel: bool) -> Option<Origin> {
+        let named = match is_tunnel {
+            true => Origin::split(&format!("https://{}", request.target)).map(|(origin, _)| origin),
+            false => run.rewrite.get().is_none().then(|| request.resolve_target()).flatten(),
+        };
+        if named.is_some() {
+            request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("proxy-connection"));
+        }
+        // A hook has already asked for the host of a port.
+        let is_checked = named.is_none() && matches!(self.owner, Owner::Port(_));
+        let Some(origin) = named.or(self.origin.clone()) else {
+            run.escape("a request to the proxy was refused: it names no host");
+            return None;
+        };
+        request.origin = origin.to_string();
+        (is_checked || run.allows(&origin.host, origin.port)).then_some(origin)
+    }
+
+    async fn exchange(&mut self, stream: &mut impl Stream, run: Arc<Run>, mut request: Request) -> Ending {
         // A client that has crashed sends nothing more, whatever its `finally` blocks do.
         if run.timeline.has_crashed() || self.outbox(stream, &run).boundary(BEFORE_SEND).await.is_err() {
             return Ending::Reset;
         }
-        // With no hook to ask first, a reset is the nearest thing to a refusal.
         if run.refuse() {
             return Ending::Reset;
-        }
-        if run.rewrite.get().is_none() {
-            request.resolve_target().into_iter().for_each(|origin| _ = run.allows(&origin.host, origin.port));
         }
         let admission = run.admit(&mut request);
         self.mark_heard();
@@ -170,8 +222,8 @@ impl Connection<'_> {
     }
 
     fn mark_heard(&mut self) {
-        if !std::mem::replace(&mut self.heard, true) {
-            self.port.heard();
+        if let (Owner::Port(port), false) = (self.owner, std::mem::replace(&mut self.heard, true)) {
+            port.heard();
         }
     }
 }

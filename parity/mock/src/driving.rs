@@ -1,11 +1,23 @@
-//! What a half with its own transport asks of a run: commands, interruptions, fakes and virtual time.
+//! What a half that takes commands asks of a run: commands, interruptions, fakes and virtual time.
 
 use crate::run::Run;
 use crate::timeline::{Hold, Jump};
-use sdk_parity_core::fixture::{Call, Interruption, InterruptionKind, Moment, Turn};
+use sdk_parity_core::fixture::{Attachment, Call, Interruption, InterruptionKind, Moment, Turn};
 use sdk_parity_core::half::command::{Command, Event};
 use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::special;
+use serde::Serialize;
 use std::time::Duration;
+
+/// What a fake does. Its value is under `input`, where attachments are looked for.
+#[derive(Default, Serialize)]
+pub struct FakeAnswer {
+    pub input: Json,
+    pub attachments: Vec<Attachment>,
+    pub throws: Option<String>,
+    /// Whether `throws` is also a crash of the half.
+    pub is_crash: bool,
+}
 
 impl Run {
     /// Makes this a run of a half that takes commands. `call` is what it does if there are no steps.
@@ -46,7 +58,7 @@ impl Run {
 
     /// Counts a boundary, and tells whether the step must be interrupted at it.
     pub fn reach(&self, boundary: &str) -> bool {
-        self.timeline.is_virtual() && self.play(|player| player.driver.reach(boundary)) == Some(true)
+        self.can_interrupt() && self.play(|player| player.driver.reach(boundary)) == Some(true)
     }
 
     pub(crate) fn awaits(&self, boundary: &str) -> bool {
@@ -69,13 +81,25 @@ impl Run {
         self.timeline.hold.send_replace(hold);
     }
 
-    /// Records a call of a fake, and gives its turn if there is one left.
-    pub fn call_fake(&self, name: &str, args: Json) -> Option<Turn> {
+    /// In real time: whether the moment has come to interrupt the step.
+    pub fn is_interruption_due(&self) -> bool {
+        self.timeline.is_interruption_due()
+    }
+
+    /// Records a call of a fake, and gives what it does.
+    pub fn call_fake(&self, name: &str, mut args: Json) -> FakeAnswer {
+        let throws = |message| FakeAnswer { throws: Some(message), ..FakeAnswer::default() };
+        if let Err(why) = special::require_json(&mut args) {
+            return FakeAnswer { is_crash: true, ..throws(format!("in the arguments of the fake `{name}`, {why}")) };
+        }
         let turn = self.play(|player| player.driver.call_fake(name, args).cloned());
         if turn.is_none() {
             self.crash_late(format!("the fake `{name}` was called"), String::new());
         }
-        turn.flatten()
+        match turn.flatten() {
+            Some(Turn { returns, attachments, throws, .. }) => FakeAnswer { input: returns, attachments, throws, is_crash: false },
+            None => throws(format!("sdk-parity: the fixture has no further turn for the fake `{name}`")),
+        }
     }
 
     pub fn next_id(&self, prefix: &str) -> Option<String> {

@@ -4,10 +4,12 @@
 //! It reads HTTP with `httparse` and not through a server framework, since those answer malformed
 //! requests themselves, drop a `#fragment` and cannot reset a connection part-way.
 
+mod authority;
 mod connection;
 mod driving;
 pub mod frames;
 mod listener;
+mod proxy;
 mod reading;
 mod run;
 mod timeline;
@@ -15,7 +17,9 @@ mod tls;
 mod websocket;
 mod writing;
 
+pub use driving::FakeAnswer;
 pub use listener::{Link, consumed};
+pub use proxy::Proxy;
 pub use run::{Addressing, Route, Run, is_settled, take_late};
 pub use timeline::Jump;
 

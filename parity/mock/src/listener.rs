@@ -1,7 +1,7 @@
 //! The ports of the loopback, and which run each connection serves.
 
-use crate::connection;
-use crate::run::{Addressing, Run};
+use crate::connection::{self, Owner};
+use crate::run::Run;
 use parking_lot::Mutex;
 use socket2::{Domain, Socket, Type};
 use std::collections::{BTreeMap, VecDeque};
@@ -10,6 +10,7 @@ use std::net::{Ipv4Addr, Shutdown, SocketAddr};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
+use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::AbortHandle;
 
@@ -123,15 +124,18 @@ pub(crate) fn open(run: &Arc<Run>, host: &str, dialled: u16, secure: Option<bool
     Ok(number)
 }
 
-fn listen(port: impl FnOnce(u16) -> Arc<Port>) -> io::Result<Listening> {
+pub(crate) fn listening_socket() -> io::Result<(TcpListener, u16)> {
     let (socket, number) = bind()?;
     socket.listen(1024)?;
     socket.set_nonblocking(true)?;
-    let runtime = crate::runtime()?;
-    let _entered = runtime.enter();
-    let listener = tokio::net::TcpListener::from_std(socket.into())?;
+    let _entered = crate::runtime()?.enter();
+    Ok((TcpListener::from_std(socket.into())?, number))
+}
+
+fn listen(port: impl FnOnce(u16) -> Arc<Port>) -> io::Result<Listening> {
+    let (listener, number) = listening_socket()?;
     let port = Arc::new(Mutex::new(port(number)));
-    Ok(Listening { task: runtime.spawn(accept(listener, port.clone())).abort_handle(), port, number })
+    Ok(Listening { task: crate::runtime()?.spawn(accept(listener, port.clone())).abort_handle(), port, number })
 }
 
 /// A port of our own that nothing listens on, so that the kernel itself refuses the connection.
@@ -178,7 +182,7 @@ impl Ports {
 }
 
 pub(crate) fn register(run: &Run) {
-    PORTS.lock().steered_runs += usize::from(run.addressing != Addressing::Rewritten);
+    PORTS.lock().steered_runs += usize::from(run.addressing.is_steered());
 }
 
 /// Retires a run's ports, and hangs up on idle connections so that no pool carries one into the next
@@ -188,7 +192,7 @@ pub(crate) fn retire(run: &Run) {
     let mut ports = PORTS.lock();
     let ended: Vec<_> =
         ports.live.extract_if(.., |listening| std::ptr::eq(&*listening.port.lock().run, run)).collect();
-    let steered = run.addressing != Addressing::Rewritten;
+    let steered = run.addressing.is_steered();
     ports.steered_runs -= usize::from(steered);
     if steered && ports.steered_runs == 0 {
         // Reading goes on, so that a request which crosses the hang-up is still seen.
@@ -205,35 +209,39 @@ fn end_idle(how: Shutdown, is_picked: impl Fn(u16) -> bool) {
     }
 }
 
-async fn accept(listener: tokio::net::TcpListener, port: Arc<Mutex<Arc<Port>>>) {
+pub(crate) async fn next_connection(listener: &TcpListener) -> (TcpStream, SocketAddr) {
     loop {
         match listener.accept().await {
-            Ok((stream, client)) => {
-                let port = port.lock().clone();
-                let link = Link { server_port: port.number, client_port: client.port() };
-                let state = link_state(link);
-                _ = socket2::SockRef::from(&stream).try_clone().map(|socket| state.socket.set(socket));
-                tokio::spawn(crate::timeline::counting_wakeups(async move {
-                    connection::serve(stream, &port, &state).await;
-                    LINKS.lock().remove(&link);
-                }));
-            }
+            Ok(accepted) => return accepted,
             // Out of descriptors, most likely. The client waits in the backlog meanwhile.
             Err(_) => tokio::time::sleep(Duration::from_millis(10)).await,
         }
     }
 }
 
+async fn accept(listener: TcpListener, port: Arc<Mutex<Arc<Port>>>) {
+    loop {
+        let (stream, client) = next_connection(&listener).await;
+        let port = port.lock().clone();
+        let link = Link { server_port: port.number, client_port: client.port() };
+        let state = link_state(link);
+        _ = socket2::SockRef::from(&stream).try_clone().map(|socket| state.socket.set(socket));
+        tokio::spawn(crate::timeline::counting_wakeups(async move {
+            connection::serve(stream, Owner::Port(&port), &state).await;
+            LINKS.lock().remove(&link);
+        }));
+    }
+}
+
+impl LinkState {
+    pub fn new() -> LinkState {
+        let (adopter, idle) = (Mutex::new(None), AtomicBool::new(false));
+        LinkState { adopter, consumed: watch::Sender::new(0), idle, socket: OnceLock::new() }
+    }
+}
+
 fn link_state(link: Link) -> Arc<LinkState> {
-    let fresh = || {
-        Arc::new(LinkState {
-            adopter: Mutex::new(None),
-            consumed: watch::Sender::new(0),
-            idle: AtomicBool::new(false),
-            socket: OnceLock::new(),
-        })
-    };
-    LINKS.lock().entry(link).or_insert_with(fresh).clone()
+    LINKS.lock().entry(link).or_insert_with(|| Arc::new(LinkState::new())).clone()
 }
 
 /// The connection may not have been accepted yet, so this makes its state if need be.

@@ -24,6 +24,11 @@ const FINISH_WAIT: Duration = Duration::from_millis(100);
 /// How long settling waits for a request on a connection that was opened late.
 const SILENT_CONNECTION: Duration = Duration::from_secs(1);
 
+const IGNORES_PROXY: &str =
+    "nothing reached the proxy, so if the client sent anything, it ignores the proxy variables and was not guarded";
+const DISTRUSTS_PROXY: &str =
+    "the client broke off its TLS handshake with the proxy: it must trust the authority in `SSL_CERT_FILE`";
+
 static LATE: Mutex<Vec<Late>> = Mutex::new(Vec::new());
 
 /// How a client finds the loopback.
@@ -34,6 +39,14 @@ pub enum Addressing {
     Steered { paced: bool },
     /// Each `*_url` in `config` is replaced by a port of the loopback.
     Rewritten,
+    /// The client has a [`crate::Proxy`] as its proxy.
+    Proxied,
+}
+
+impl Addressing {
+    pub(crate) fn is_steered(self) -> bool {
+        matches!(self, Addressing::Steered { .. })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,8 +115,9 @@ impl Run {
         let has_frames = script.exchanges.iter().any(|own| own.websocket.is_some());
         let most = Times::total(script.exchanges.iter()).most.filter(|_| !has_frames);
         // With no hook, nothing sees the client wait.
-        let virtual_clock = script.clock.is_some() && addressing != Addressing::Rewritten;
-        let traffic = Traffic { virtual_clock, ..Traffic::default() };
+        let virtual_clock = script.clock.is_some() && addressing.is_steered();
+        let hint = (addressing == Addressing::Proxied).then_some(IGNORES_PROXY);
+        let traffic = Traffic { virtual_clock, hint, ..Traffic::default() };
         let state = State {
             player: Some(Box::new(Player::new(script))),
             traffic,
@@ -155,6 +169,19 @@ impl Run {
         {
             state.traffic.escaped.push(what.to_owned());
         }
+    }
+
+    pub(crate) fn note_failed_handshake(&self) {
+        self.state.lock().traffic.hint.iter_mut().for_each(|hint| *hint = DISTRUSTS_PROXY);
+    }
+
+    /// For a half that takes commands in another process, and so has no virtual clock.
+    pub fn cancel_in_real_time(&self) {
+        self.state.lock().traffic.cancels_in_real_time = true;
+    }
+
+    pub(crate) fn can_interrupt(&self) -> bool {
+        self.timeline.is_virtual() || self.state.lock().traffic.cancels_in_real_time
     }
 
     /// Records an exception that surfaced after the run had ended.

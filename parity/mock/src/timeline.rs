@@ -102,6 +102,13 @@ impl Timeline {
         self.hold.send_replace(Hold::Open);
     }
 
+    pub fn is_interruption_due(&self) -> bool {
+        match *self.hold.borrow() {
+            Hold::Open => self.interrupt_at.lock().is_some_and(|at| at <= self.now_us()),
+            hold => hold == Hold::Due,
+        }
+    }
+
     /// A wait that the script asks for.
     pub async fn sleep(&self, time: Duration) {
         let Some(now) = &self.virtual_us else { return tokio::time::sleep(time).await };

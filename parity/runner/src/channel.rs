@@ -1,9 +1,10 @@
 //! The half protocol's messages, over the pipes of one process.
 
 use super::process::{Output, Process};
-use super::{HalfSpec, Launch};
+use super::proxying::Proxying;
+use super::{HalfSpec, Language, Launch};
 use sdk_parity_core::fixture::Env;
-use sdk_parity_core::half::protocol::{self, FromHalf, Hello, MARK, ToHalf};
+use sdk_parity_core::half::protocol::{self, FromHalf, Hello, MARK, Urls};
 use sdk_parity_core::limits::{PROTOCOL_LINE_BYTES, mebibytes};
 use sdk_parity_core::observation::{Crash, CrashKind};
 use sdk_parity_core::text::shorten_between_words;
@@ -15,6 +16,8 @@ const EXIT: Duration = Duration::from_millis(500);
 
 pub struct Channel {
     pub process: Process,
+    /// After the process, which must end first.
+    pub proxying: Option<Proxying>,
     /// The half marks its messages, so anything else on its stdout is its own business.
     marked: bool,
 }
@@ -36,8 +39,15 @@ impl Channel {
             message: format!("the half could not start: {why}"),
             stack,
         };
-        let process = spec.command(env).and_then(Process::spawn).map_err(|why| failed(&why, None))?;
-        let mut channel = Channel { process, marked: !matches!(spec.launch, Launch::Command(_)) };
+        let with_details = |why: String| match why.split_once('\n') {
+            Some((why, details)) => failed(why, Some(details.to_owned())),
+            None => failed(&why, None),
+        };
+        let mut command = spec.command(env).map_err(with_details)?;
+        let proxying = (spec.urls == Some(Urls::Proxy)).then(|| Proxying::set_up(&mut command)).transpose();
+        let proxying = proxying.map_err(|error| failed(&format!("cannot set up its proxy: {error}"), None))?;
+        let process = Process::spawn(command).map_err(|why| failed(&why, None))?;
+        let mut channel = Channel { process, proxying, marked: !matches!(spec.launch, Launch::Command(_)) };
         let why = match channel.receive(Duration::from_millis(spec.start_timeout_ms), || false) {
             Ok(FromHalf::Hello(hello)) => match incompatibility(&hello) {
                 None => return Ok((channel, *hello)),
@@ -50,7 +60,10 @@ impl Channel {
             Err(cause) => channel.describe(cause),
         };
         let mut log = channel.process.stop_and_read_log();
-        if matches!(spec.launch, Launch::Python { .. }) && log.contains("No module named 'sdk_parity'") {
+        if spec.launch.language() == Some(Language::Ruby) && log.contains("such file -- sdk_parity") {
+            log.push_str("\nhelp: run `gem install sdk-parity`, or with a Gemfile, `bundle exec parity`");
+        }
+        if spec.launch.language() == Some(Language::Python) && log.contains("No module named 'sdk_parity'") {
             log.push_str(
                 "\nhelp: run `pip install sdk-parity` for the `python3` on PATH, or activate its environment",
             );
@@ -58,7 +71,7 @@ impl Channel {
         Err(failed(&why, Some(log)))
     }
 
-    pub fn send(&self, message: &ToHalf) {
+    pub fn send(&self, message: &impl serde::Serialize) {
         let mut line = serde_json::to_vec(message).expect("messages have string keys only");
         line.push(b'\n');
         self.process.send(line);
@@ -144,12 +157,12 @@ fn pause(line: &[u8]) -> Option<(&[u8], bool)> {
 
 fn starts_message(text: &[u8]) -> bool {
     let key = text.strip_prefix(b"{").map(<[u8]>::trim_ascii_start).unwrap_or_default();
-    ["\"hello\"", "\"done\"", "\"bye\""].iter().any(|name| key.starts_with(name.as_bytes()))
+    ["\"hello\"", "\"done\"", "\"bye\"", "\"event\"", "\"ask\""].iter().any(|name| key.starts_with(name.as_bytes()))
 }
 
 fn incompatibility(hello: &Hello) -> Option<String> {
     let own = sdk_parity_core::VERSION;
-    match &hello.package {
+    match hello.package.as_ref().or(hello.takes_commands.as_ref()) {
         Some(theirs) if theirs != own => Some(format!(
             "its sdk-parity package is version {theirs} and this command is {own}; install one version of both"
         )),

@@ -111,6 +111,7 @@ fn kill(child: &Child) {
 }
 
 /// An empty folder, which is removed with all that it holds when this is dropped.
+#[derive(Debug)]
 pub struct Scratch(Arc<TempDir>);
 
 impl Scratch {

@@ -1,13 +1,17 @@
 //! How a half is started.
 
+use crate::child::Scratch;
 use indexmap::IndexMap;
 use sdk_parity_core::fixture::Env;
+use sdk_parity_core::half::protocol::Urls;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, OnceLock};
 
 const NODE_EXTENSIONS: [&str; 6] = ["ts", "mts", "cts", "js", "mjs", "cjs"];
 /// What an interpreter may need in order to start.
 const KEPT_VARIABLES: [&str; 4] = ["SYSTEMROOT", "LD_LIBRARY_PATH", "TMPDIR", "TEMP"];
+const BUILT_NAME: &str = if cfg!(windows) { "half.exe" } else { "half" };
 const DEFAULT_START_TIMEOUT_MS: u64 = 30_000;
 
 #[derive(Clone, Debug)]
@@ -22,6 +26,10 @@ pub struct HalfSpec {
     pub env: IndexMap<String, String>,
     pub start_timeout_ms: u64,
     pub isolation: Option<Isolation>,
+    /// Without it, the half says.
+    pub urls: Option<Urls>,
+    /// Where a half that must be compiled is built, the first time that it starts.
+    pub built: Arc<OnceLock<Result<Scratch, String>>>,
 }
 
 /// For code that must find no real key: it gets none of our environment, and an empty home folder.
@@ -34,9 +42,32 @@ pub struct Isolation {
 
 #[derive(Clone, Debug)]
 pub enum Launch {
-    Node { file: PathBuf, export: Option<String> },
-    Python { file: PathBuf, export: Option<String> },
+    File { language: Language, file: PathBuf, export: Option<String> },
     Command(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Node,
+    Python,
+    Ruby,
+    Go,
+}
+
+impl Language {
+    fn of(path: &str) -> Option<Language> {
+        match path.rsplit_once('.')?.1 {
+            "py" => Some(Language::Python),
+            "rb" => Some(Language::Ruby),
+            "go" => Some(Language::Go),
+            other => NODE_EXTENSIONS.contains(&other).then_some(Language::Node),
+        }
+    }
+
+    /// Whether its package steers the client itself.
+    pub fn has_own_transport(self) -> bool {
+        matches!(self, Language::Node | Language::Python)
+    }
 }
 
 impl Launch {
@@ -44,25 +75,27 @@ impl Launch {
     pub fn file(folder: &Path, written: &str) -> Result<Launch, String> {
         let (path, export) = split_export(written);
         let (file, export) = (folder.join(path), export.map(str::to_owned));
-        if !Launch::is_half_file(written) {
-            return Err(format!(
-                "a half's file ends in .py or .{}; any other program needs a command",
+        match Language::of(path) {
+            None => Err(format!(
+                "a half's file ends in .py, .rb, .go or .{}; any other program needs a command",
                 NODE_EXTENSIONS.join(", .")
-            ));
+            )),
+            _ if !file.is_file() => Err(format!("there is no file {}", file.display())),
+            Some(Language::Go) if export.is_some() => Err("a Go program has one half".to_owned()),
+            Some(language) => Ok(Launch::File { language, file, export }),
         }
-        if !file.is_file() {
-            return Err(format!("there is no file {}", file.display()));
-        }
-        Ok(if path.ends_with(".py") {
-            Launch::Python { file, export }
-        } else {
-            Launch::Node { file, export }
-        })
     }
 
     pub fn is_half_file(written: &str) -> bool {
-        let extension = split_export(written).0.rsplit_once('.').map(|(_, extension)| extension);
-        extension.is_some_and(|extension| extension == "py" || NODE_EXTENSIONS.contains(&extension))
+        Language::of(split_export(written).0).is_some()
+    }
+
+    pub fn language(&self) -> Option<Language> {
+        if let Launch::File { language, .. } = self { Some(*language) } else { None }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        if let Launch::File { file, .. } = self { Some(file) } else { None }
     }
 }
 
@@ -86,14 +119,30 @@ impl HalfSpec {
             env,
             start_timeout_ms: DEFAULT_START_TIMEOUT_MS,
             isolation: None,
+            urls: None,
+            built: Arc::default(),
         }
     }
 
     /// The name of a half that has not said its own.
     pub fn default_name(&self) -> String {
         self.name.clone().unwrap_or_else(|| {
-            if matches!(self.launch, Launch::Python { .. }) { "python" } else { "typescript" }.to_owned()
+            match self.launch.language() {
+                Some(Language::Python) => "python",
+                Some(Language::Ruby) => "ruby",
+                Some(Language::Go) => "go",
+                _ => "typescript",
+            }.to_owned()
         })
+    }
+
+    /// With the ordinary environment, since modules may have to be fetched.
+    fn build_go(&self, file: &Path) -> Result<Scratch, String> {
+        let folder = Scratch::new().map_err(|error| format!("cannot make a folder to build in: {error}"))?;
+        let mut go = Command::new("go");
+        go.args(["build", "-o"]).arg(folder.path().join(BUILT_NAME)).envs(&self.env);
+        go.current_dir(file.parent().unwrap_or(file));
+        crate::child::output_of(go)?.map(|_| folder).map_err(|printed| format!("`go build` failed\n{printed}"))
     }
 
     /// `env` is laid over the half's own.
@@ -104,15 +153,24 @@ impl HalfSpec {
             Command::new(self.isolation.as_ref().map_or(name.as_ref(), |own| own.program.as_path()))
         };
         let mut command = match &self.launch {
-            Launch::Node { file, export } => {
+            Launch::File { language: Language::Node, file, export } => {
                 let (file, mut node) = (absolute(file)?, program("node"));
                 node.arg(node_worker(&file)?).arg(file).args(export);
                 node
             }
-            Launch::Python { file, export } => {
+            Launch::File { language: Language::Python, file, export } => {
                 let mut python = program(if cfg!(windows) { "python" } else { "python3" });
                 python.args(["-m", "sdk_parity._runtime.worker"]).arg(absolute(file)?).args(export);
                 python
+            }
+            Launch::File { language: Language::Ruby, file, export } => {
+                let mut ruby = program("ruby");
+                ruby.args(["-e", "require 'sdk_parity/worker'"]).arg(absolute(file)?).args(export);
+                ruby
+            }
+            Launch::File { language: Language::Go, file, .. } => {
+                let built = self.built.get_or_init(|| self.build_go(&absolute(file)?));
+                Command::new(built.as_ref().map_err(Clone::clone)?.path().join(BUILT_NAME))
             }
             Launch::Command(words) => crate::child::command(words, &self.folder)?,
         };

@@ -2,15 +2,17 @@
 
 mod channel;
 pub mod child;
+mod commanding;
 pub mod hang_up;
 mod launch;
 mod packages;
 mod pool;
 mod process;
+mod proxying;
 mod session;
 mod surface;
 
-pub use launch::{HalfSpec, Isolation, Launch};
+pub use launch::{HalfSpec, Isolation, Language, Launch};
 pub use pool::{Pool, Progress};
 pub use session::Session;
 pub use surface::{cache_folder, made_up_config};

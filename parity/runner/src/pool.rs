@@ -63,7 +63,7 @@ impl Pool {
     }
 
     pub fn summaries(&self) -> Vec<HalfSummary> {
-        self.halves.iter().map(|half| half.profile.summary(&half.label)).collect()
+        self.sessions.iter().map(|own| own.profile.summary(&own.label)).collect()
     }
 
     /// Gives each half to `work`, with these operations to go through.

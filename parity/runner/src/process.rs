@@ -2,7 +2,7 @@
 
 use crate::child::{DRAIN, Group, Pipes, poll};
 use parking_lot::Mutex;
-use sdk_parity_core::limits::PROTOCOL_LINE_BYTES;
+use sdk_parity_core::limits::{BODY_BYTES, PROTOCOL_LINE_BYTES};
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Command, ExitStatus};
@@ -12,14 +12,23 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 const LOG_BYTES: usize = 4096;
+/// A half that takes commands writes this on stderr at the end of an operation with secrets.
+const END_OF_OUTPUT: &str = "\u{1e}end\n";
 
 /// Dropping it kills the process, and every process that it started.
 pub struct Process {
     child: Group,
     stdin: Option<Sender<Vec<u8>>>,
     lines: Receiver<Vec<u8>>,
-    log: Arc<Mutex<VecDeque<u8>>>,
+    log: Arc<Mutex<Log>>,
     stderr_reader: JoinHandle<()>,
+}
+
+#[derive(Default)]
+struct Log {
+    end: VecDeque<u8>,
+    /// All of it, while an operation's output is to be searched.
+    captured: Option<Vec<u8>>,
 }
 
 pub enum Output {
@@ -47,7 +56,7 @@ impl Process {
                 }
             }
         });
-        let log = Arc::new(Mutex::new(VecDeque::new()));
+        let log = Arc::new(Mutex::new(Log::default()));
         let stderr_log = log.clone();
         let stderr_reader = thread::spawn(move || {
             let mut piece = [0; 8192];
@@ -87,11 +96,23 @@ impl Process {
         append(&self.log, printed);
     }
 
+    pub fn start_capture(&self) {
+        self.log.lock().captured = Some(Vec::new());
+    }
+
+    /// All that it has printed since the start of the capture. None if that has no end within the limit.
+    pub fn end_capture(&self) -> Option<String> {
+        let text = || self.log.lock().captured.as_deref().map(|own| String::from_utf8_lossy(own).into_owned());
+        let whole = poll(Duration::from_secs(2), || text().filter(|own| own.contains(END_OF_OUTPUT)));
+        *self.log.lock() = Log::default();
+        whole
+    }
+
     /// Kills the process, and gives the end of what it printed.
     pub fn stop_and_read_log(self) -> String {
         self.child.kill();
         poll(DRAIN, || self.stderr_reader.is_finished().then_some(()));
-        let mut log = self.log.lock();
+        let log = &mut self.log.lock().end;
         // What was cut at its start may be a credential, which could no longer be masked.
         let find = |wanted: u8| log.iter().take(LOG_BYTES * 3 / 4).position(|byte| *byte == wanted);
         let start =
@@ -100,8 +121,9 @@ impl Process {
     }
 }
 
-fn append(log: &Mutex<VecDeque<u8>>, bytes: &[u8]) {
-    let mut log = log.lock();
+fn append(log: &Mutex<Log>, bytes: &[u8]) {
+    let Log { end: log, captured } = &mut *log.lock();
+    captured.iter_mut().filter(|own| own.len() < BODY_BYTES).for_each(|own| own.extend(bytes));
     log.extend(&bytes[bytes.len().saturating_sub(LOG_BYTES)..]);
     let excess = log.len().saturating_sub(LOG_BYTES);
     log.drain(..excess);

@@ -3,9 +3,10 @@
 
 use super::channel::{Channel, NoMessage};
 use super::packages::packages;
-use super::{HalfSpec, Launch};
-use sdk_parity_core::fixture::{Env, Fixtures, Operation};
-use sdk_parity_core::half::protocol::{Done, FromHalf, Job, Stop, ToHalf};
+use super::proxying::Proxying;
+use super::{HalfSpec, commanding};
+use sdk_parity_core::fixture::{Call, Env, Fixtures, Operation};
+use sdk_parity_core::half::protocol::{Done, FromHalf, Hello, Job, Stop, ToHalf, Urls};
 use sdk_parity_core::half::{Profile, RunningHalf};
 use sdk_parity_core::observation::{Crash, CrashKind, Late, Observation, Outcome, Traffic};
 use sdk_parity_core::report::Row;
@@ -32,6 +33,9 @@ pub struct Session {
     /// Why the half cannot be started. It is not tried again.
     failure: Option<Crash>,
     has_own_transport: bool,
+    takes_commands: bool,
+    /// Whether an operation expected requests, and none reached the proxy.
+    has_missed_proxy: bool,
     settle_ms: u64,
     /// The operation of each run, for what it does late.
     runs: HashMap<u64, String>,
@@ -40,42 +44,79 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(spec: HalfSpec, settle_ms: u64) -> Session {
-        let mut profile = Profile { name: spec.default_name(), ..Profile::default() };
-        let mut sources = Vec::new();
-        let (channel, failure, has_own_transport) = match Channel::open(&spec, &Env::default()) {
-            Ok((channel, hello)) => {
-                let name = if spec.name.is_some() || hello.half.name.is_empty() {
-                    profile.name
-                } else {
-                    hello.half.name.clone()
-                };
-                profile =
-                    Profile { name, guarded: hello.half.guarded && hello.package.is_some(), ..hello.half };
-                if let Launch::Node { file, .. } | Launch::Python { file, .. } = &spec.launch {
-                    profile.packages = packages(file, &hello.imports);
-                    sources = hello.imports.iter().map(PathBuf::from).chain([file.clone()]).collect();
-                }
-                profile.calls_by_name &= hello.package.is_some();
-                (Some(channel), None, hello.package.is_some())
-            }
-            Err(failure) => (None, Some(failure), false),
-        };
-        let (label, runs, late) = (profile.name.clone(), HashMap::new(), Vec::new());
-        Session {
-            spec,
-            profile,
-            label,
-            keeps_transcripts: false,
-            sources,
-            channel,
-            failure,
-            has_own_transport,
-            settle_ms,
-            runs,
-            last_run: 0,
-            late,
+    pub fn start(mut spec: HalfSpec, settle_ms: u64) -> Session {
+        if spec.launch.language().is_some_and(|own| !own.has_own_transport()) {
+            spec.urls.get_or_insert(Urls::Proxy);
         }
+        let name = spec.default_name();
+        let mut session = Session {
+            spec,
+            profile: Profile { name: name.clone(), ..Profile::default() },
+            label: name,
+            keeps_transcripts: false,
+            sources: Vec::new(),
+            channel: None,
+            failure: None,
+            has_own_transport: false,
+            takes_commands: false,
+            has_missed_proxy: false,
+            settle_ms,
+            runs: HashMap::new(),
+            last_run: 0,
+            late: Vec::new(),
+        };
+        match session.open_first() {
+            Ok((channel, hello)) => {
+                session.channel = Some(channel);
+                session.greet(hello);
+            }
+            Err(failure) => session.failure = Some(failure),
+        }
+        session
+    }
+
+    fn open_first(&mut self) -> Result<(Channel, Hello), Crash> {
+        let (channel, hello) = Channel::open(&self.spec, &Env::default())?;
+        match (self.spec.urls, hello.urls) {
+            (Some(_), _) if hello.package.is_some() => Err(Crash::new(
+                CrashKind::Other,
+                "a TypeScript or Python half steers its own client: remove `urls` from parity.toml",
+            )),
+            // A process reads its proxy when it starts.
+            (None, Some(Urls::Proxy)) => {
+                drop(channel);
+                self.spec.urls = hello.urls;
+                Channel::open(&self.spec, &Env::default())
+            }
+            _ => Ok((channel, hello)),
+        }
+    }
+
+    fn greet(&mut self, Hello { half, package, takes_commands, imports, .. }: Hello) {
+        (self.has_own_transport, self.takes_commands) = (package.is_some(), takes_commands.is_some());
+        if self.spec.name.is_none() && !half.name.is_empty() {
+            self.label.clone_from(&half.name);
+        }
+        self.profile = Profile {
+            name: self.label.clone(),
+            guarded: half.guarded && self.has_own_transport,
+            calls_by_name: half.calls_by_name && (self.has_own_transport || self.takes_commands),
+            cancels_in_real_time: self.takes_commands,
+            ..half
+        };
+        if let Some(file) = self.spec.launch.path().filter(|_| self.has_own_transport) {
+            self.profile.packages = packages(file, &imports);
+            self.sources = imports.iter().map(PathBuf::from).chain([file.to_owned()]).collect();
+        }
+    }
+
+    /// A proxy guards only a client that uses it. So that is claimed once it has been seen, and never
+    /// again after an operation whose requests did not come.
+    fn note_guarding(&mut self, operation: &Operation, Observation { traffic, outcome }: &Observation) {
+        let is_seen = !traffic.requests.is_empty() || traffic.refused > 0;
+        let could_send = operation.exchanges.iter().any(|own| own.times.least > 0) && !matches!(outcome, Outcome::Crash(_));
+        self.has_missed_proxy |= could_send && !is_seen;
+        self.profile.guarded = (self.profile.guarded || is_seen) && !self.has_missed_proxy;
     }
 
     /// Why the half cannot be started, if it cannot.
@@ -104,6 +145,9 @@ impl RunningHalf for Session {
             let is_fresh = self.channel.is_none();
             if let Some(observation) = self.attempt(operation, id, is_fresh) {
                 self.runs.insert(id, operation.name.clone());
+                if self.spec.urls == Some(Urls::Proxy) {
+                    self.note_guarding(operation, &observation);
+                }
                 return (id, observation);
             }
         }
@@ -128,9 +172,12 @@ impl Session {
             (Err(crash), _) => return Some(Observation::without_traffic(Outcome::Crash(crash))),
             (Ok(job), _) => job,
         };
-        let script = job.script.take_if(|_| !self.has_own_transport);
+        let mut script = job.script.take_if(|_| !self.has_own_transport);
+        let callee = script.as_mut().and_then(|own| own.callee.take()).filter(|_| self.takes_commands);
+        let call = callee.map(|own| Call::new(own, std::mem::take(&mut job.input), std::mem::take(&mut job.attachments)));
+        let addressing = if self.spec.urls == Some(Urls::Proxy) { Addressing::Proxied } else { Addressing::Rewritten };
         let run = match script
-            .map(|script| Run::start(id, script, &mut job.config, &mut job.env, Addressing::Rewritten))
+            .map(|script| Run::start(id, script, &mut job.config, &mut job.env, addressing))
             .transpose()
         {
             Ok(run) => run,
@@ -150,11 +197,21 @@ impl Session {
                 return Some(Observation::without_traffic(Outcome::Crash(failure)));
             }
         };
+        if let Some((Proxying { proxy, .. }, run)) = channel.proxying.as_ref().zip(run.as_ref()) {
+            // Before the first operation, no host is served.
+            let refused = proxy.serve(run).finish().escaped;
+            refused.iter().for_each(|what| run.escape(&format!("as the half started, {what}")));
+        }
+        let exposes = job.expose;
         channel.send(&ToHalf::Run(Box::new(job)));
         let limit =
             Duration::from_millis(operation.timeout_ms) + if run.is_some() { Duration::ZERO } else { GRACE };
-        let mut received = channel.receive(limit, || run.as_ref().is_some_and(|run| run.is_runaway()));
-        let traffic = run.as_ref().map(|run| run.finish());
+        let mut received = match run.as_ref().zip(call) {
+            Some((run, call)) => commanding::perform(&mut channel, run, call, limit, exposes).map(|done| FromHalf::Done(Box::new(done))),
+            None => channel.receive(limit, || run.as_ref().is_some_and(|run| run.is_runaway())),
+        };
+        let has_concluded = self.takes_commands && received.is_ok();
+        let traffic = run.as_ref().filter(|_| !has_concluded).map(|run| run.finish());
         if let (Some(run), Ok(FromHalf::Done(done))) = (&run, &mut received) {
             run.restore(done);
         }

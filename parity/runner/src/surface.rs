@@ -1,6 +1,6 @@
 //! Asks a half for its surface, and keeps that on disk until one of its source files changes.
 
-use crate::{HalfSpec, Launch, Session};
+use crate::{HalfSpec, Session};
 use regex::Regex;
 use sdk_parity_core::VERSION;
 use sdk_parity_core::bytes::fingerprint;
@@ -24,11 +24,8 @@ pub fn cache_folder() -> Option<PathBuf> {
 
 /// A `config` for these halves: a made-up value for each key that their files read from one.
 pub fn made_up_config(halves: &[HalfSpec]) -> Json {
-    let read = Regex::new(r#"\b(?:config|cfg|c)(?:\[["'](\w+)|\.(\w+)\b[^(])"#).expect("a fixed regex");
-    let sources = halves.iter().filter_map(|half| match &half.launch {
-        Launch::Node { file, .. } | Launch::Python { file, .. } => fs::read_to_string(file).ok(),
-        Launch::Command(_) => None,
-    });
+    let read = Regex::new(r#"\b(?:config|cfg|c)(?:(?:\[|\.\w+\()["'](\w+)|\.(\w+)\b[^(])"#).expect("a fixed regex");
+    let sources = halves.iter().filter_map(|half| fs::read_to_string(half.launch.path()?).ok());
     let sources: String = sources.collect();
     let keys = read.captures_iter(&sources).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));
     let value =

@@ -14,7 +14,7 @@ pub struct Arguments {
     /// Where to write it
     #[arg(default_value = ".")]
     folder: PathBuf,
-    /// The halves to write. Repeatable [default: both; with --openapi, none]
+    /// The halves to write. Repeatable [default: typescript and python; with --openapi, none]
     #[arg(long = "language", value_enum, value_delimiter = ',', value_name = "LANGUAGE")]
     languages: Vec<Language>,
     /// Draft an operation for each endpoint of this description that the fixtures do not cover
@@ -26,6 +26,8 @@ pub struct Arguments {
 enum Language {
     Typescript,
     Python,
+    Go,
+    Ruby,
 }
 
 struct Template {
@@ -39,7 +41,7 @@ struct Template {
 }
 
 const FIXTURES: &str = include_str!("../../templates/fixtures.json");
-const HALVES: [Template; 2] = [
+const HALVES: [Template; 4] = [
     Template {
         language: Language::Typescript,
         name: "typescript",
@@ -56,11 +58,28 @@ const HALVES: [Template; 2] = [
         blank: include_str!("../../templates/blank.py"),
         install: "pip install sdk-parity",
     },
+    Template {
+        language: Language::Go,
+        name: "go",
+        file: "half.go",
+        example: include_str!("../../templates/half.go"),
+        blank: include_str!("../../templates/blank.go"),
+        install: "go get github.com/sdk-parity/sdk-parity/bindings/go  (after `go mod init`, in a new module)",
+    },
+    Template {
+        language: Language::Ruby,
+        name: "ruby",
+        file: "half.rb",
+        example: include_str!("../../templates/half.rb"),
+        blank: include_str!("../../templates/blank.rb"),
+        install: "gem install sdk-parity",
+    },
 ];
 
 pub fn execute(arguments: &Arguments) -> Finished {
     let Arguments { folder, languages, openapi } = arguments;
-    let is_picked = |half: &&Template| languages.is_empty() || languages.contains(&half.language);
+    let picked = if languages.is_empty() { &[Language::Typescript, Language::Python][..] } else { languages };
+    let is_picked = |half: &&Template| picked.contains(&half.language);
     let halves: Vec<&Template> = HALVES.iter().filter(is_picked).collect();
     let fixtures = match openapi {
         Some(description) if languages.is_empty() => return drafts::write(folder, description),

@@ -17,3 +17,4 @@ pub mod schema;
 pub mod stubs;
 pub mod surface;
 pub mod survey;
+pub mod tests;

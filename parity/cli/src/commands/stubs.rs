@@ -9,7 +9,7 @@ use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{CrashKind, Outcome};
 use sdk_parity_core::report::Status;
 use sdk_parity_core::text::{count, printable, shorten};
-use sdk_parity_runner::{Launch, Session};
+use sdk_parity_runner::{Language, Session};
 
 /// Print a handler, ready to paste, for each one or each method that a half lacks
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ fn lacks(session: &mut Session, operation: &Operation, callee: &Callee, input: &
 }
 
 fn comment(session: &Session) -> &'static str {
-    if matches!(session.spec.launch, Launch::Python { .. }) { "#" } else { "//" }
+    if matches!(session.spec.launch.language(), Some(Language::Python | Language::Ruby)) { "#" } else { "//" }
 }
 
 /// Until `TODO` is replaced, the stub is a crash, which no expectation accepts.
@@ -83,10 +83,14 @@ fn stub(session: &Session, handler: &str, input: &Json) -> String {
     let name = quoted(handler);
     let keys: Vec<String> =
         input.as_object().into_iter().flat_map(|input| input.keys()).map(|key| quoted(key)).collect();
-    let code = match session.spec.launch {
-        Launch::Node { .. } => format!("{name}: (client, input) => client.TODO(input),"),
-        Launch::Python { .. } => format!("{name}: lambda client, input: client.TODO(input),"),
-        Launch::Command(_) => name,
+    let code = match session.spec.launch.language() {
+        Some(Language::Node) => format!("{name}: (client, input) => client.TODO(input),"),
+        Some(Language::Python) => format!("{name}: lambda client, input: client.TODO(input),"),
+        Some(Language::Ruby) => format!("{} => ->(client, input) {{ client.TODO(input) }},", name.replace('#', r"\#")),
+        Some(Language::Go) => format!(
+            "{name}: parity.Handle(func(ctx context.Context, client Client, input map[string]any) (any, error) {{ panic(\"TODO\") }}),"
+        ),
+        None => name,
     };
     if keys.is_empty() {
         return code + "\n";

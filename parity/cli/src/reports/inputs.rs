@@ -39,7 +39,7 @@ pub fn in_suites(inputs: &[PathBuf]) -> Vec<PathBuf> {
 
 fn files_of(launch: &Launch, folder: &Path) -> Vec<PathBuf> {
     match launch {
-        Launch::Node { file, .. } | Launch::Python { file, .. } => vec![file.clone()],
+        Launch::File { file, .. } => vec![file.clone()],
         Launch::Command(words) => words.iter().map(|word| folder.join(word)).collect(),
     }
 }

@@ -18,6 +18,8 @@ pub struct Exception {
     pub code: String,
     pub message: String,
     pub has_cause: bool,
+    /// It is no error that an SDK gives, whoever raised it: a panic, or an exit.
+    pub is_fatal: bool,
     pub stack: String,
     /// From where it was raised outward, without the binding's own.
     pub frames: Vec<Frame>,
@@ -31,6 +33,8 @@ pub enum Language {
     #[default]
     Javascript,
     Python,
+    Ruby,
+    Go,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -41,7 +45,7 @@ pub struct Frame {
     pub function: String,
     /// It belongs to the standard library, a loader or the test runner.
     pub is_runtime: bool,
-    /// Its function takes any keywords, as a decorator's does.
+    /// Its function takes any keywords, as a decorator's does. In Ruby, it is the one that was called.
     pub is_wrapper: bool,
 }
 
@@ -65,7 +69,7 @@ enum Mistake {
 }
 
 static WRONG_CALL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\(\) (got an unexpected|got multiple|got some|missing \d+ required|takes )")
+    Regex::new(r"\(\) (got an unexpected|got multiple|got some|missing \d+ required|takes )|^(wrong number of arguments|(missing|unknown) keyword)")
         .expect("a fixed regex")
 });
 
@@ -86,8 +90,8 @@ impl Exception {
         let Some(at) =
             self.frames.iter().position(|frame| is_own(frame) || !self.only_reports(mistake, frame))
         else {
-            // Python has every frame, so the handler itself could not be called.
-            return self.language == Language::Python;
+            // Other languages give every frame, so the handler itself could not be called.
+            return self.language != Language::Javascript;
         };
         let frame = &self.frames[at];
         if is_own(frame) {
@@ -108,6 +112,10 @@ impl Exception {
         Some(match (self.language, self.class.as_str(), self.code.as_str()) {
             // fetch reports a network failure as a TypeError, with the failure as its cause.
             (Language::Javascript, ..) if self.has_cause => return None,
+            (Language::Go, ..) => return None,
+            (Language::Ruby, "LoadError", _) => Mistake::UndefinedName,
+            (Language::Ruby, "NoMethodError", _) => Mistake::MissingAttribute,
+            (Language::Ruby, "ArgumentError", _) => Mistake::WrongType,
             (_, "ReferenceError", _) if self.language == Language::Javascript => Mistake::UndefinedName,
             (_, "NameError" | "UnboundLocalError" | "ImportError" | "ModuleNotFoundError", _)
             | (.., "MODULE_NOT_FOUND" | "ERR_MODULE_NOT_FOUND") => Mistake::UndefinedName,
@@ -124,12 +132,12 @@ impl Exception {
         match mistake {
             // A JavaScript stack can lack the SDK's frames, so a code must say that the caller is wrong.
             _ if frame.is_runtime => {
-                self.language == Language::Python
+                self.language != Language::Javascript
                     || mistake == Mistake::UndefinedName
                     || ["ERR_INVALID_ARG_TYPE", "ERR_MISSING_ARGS"].contains(&self.code.as_str())
             }
             Mistake::MissingAttribute => {
-                ["__getattr__", "__getattribute__"].contains(&frame.function.as_str())
+                ["__getattr__", "__getattribute__", "method_missing"].contains(&frame.function.as_str())
             }
             Mistake::MissingKey => frame.function == "__getitem__",
             Mistake::WrongType => frame.is_wrapper && WRONG_CALL.is_match(&self.message),

@@ -57,3 +57,17 @@ pub enum Event {
     #[serde(skip)]
     Failed(Crash),
 }
+
+/// What a half in another process needs while it carries out a command.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ask {
+    /// With a fake's name and its arguments. Answered with what it does.
+    CallFake(String, Json),
+    /// Answered with the next id of this prefix.
+    NextId(String),
+    /// Answered with whether the step is cancelled at this boundary.
+    Reach(String),
+    /// It has refused what would have passed the proxy by. Not answered.
+    Escape(String),
+}

@@ -72,6 +72,9 @@ impl Driver {
                 self.special.extend(special::resolve(&mut result, &format!("{at}/result")));
                 self.outcome = Some(Outcome::Result(result));
             }
+            (Command::Call { .. } | Command::CallByName { .. }, Event::Threw(exception)) if exception.is_fatal => {
+                self.crash(CrashKind::Handler, "the call", *exception)
+            }
             (Command::Call { .. } | Command::CallByName { .. }, Event::Threw(exception)) => {
                 self.commands.extend(exception.is_programming_error().then_some(Command::Locate));
                 self.commands.push_back(Command::DescribeError { at: format!("{at}/error") });

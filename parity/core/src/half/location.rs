@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-const INSTALLED_IN: [&str; 3] = ["node_modules", "site-packages", "dist-packages"];
+const INSTALLED_IN: [&str; 5] = ["node_modules", "site-packages", "dist-packages", "gems", "vendor_ruby"];
 const MANIFESTS: [&str; 4] = ["package.json", "pyproject.toml", "setup.py", "setup.cfg"];
 
 pub fn is_installed(file: &Path) -> bool {

@@ -1,6 +1,6 @@
 //! What a half says of itself, and what follows from that before any operation runs.
 
-use crate::fixture::{BUILT_IN_CAPABILITIES, Callee, Fixtures, InterruptionKind, Operation, path_names};
+use crate::fixture::{BUILT_IN_CAPABILITIES, Callee, Fixtures, InterruptionKind, Operation, Setting, path_names};
 use crate::report::{Code, HalfSummary, Mismatch, Package, Row, Status};
 use crate::text::{closest, named, suggest};
 use indexmap::{IndexMap, IndexSet};
@@ -31,6 +31,9 @@ pub struct Profile {
     /// Whether it describes its SDK's methods and calls them, so that a `call` needs no handler.
     #[serde(default)]
     pub calls_by_name: bool,
+    /// Whether it can be cancelled with no virtual clock.
+    #[serde(skip)]
+    pub cancels_in_real_time: bool,
     /// What it has loaded, for reports to name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub packages: Vec<Package>,
@@ -45,7 +48,7 @@ impl Profile {
     /// The verdict on an operation that this half cannot run: unsupported, or lacking a handler.
     pub fn preempt(&self, fixtures: &Fixtures, index: usize) -> Option<Row> {
         let operation = &fixtures.operations[index];
-        if let Some((capability, reason)) = self.unsupported.iter().find(|(name, _)| needs(operation, name)) {
+        if let Some((capability, reason)) = self.unsupported.iter().find(|(name, _)| self.needs(operation, name)) {
             let row = Row::of(fixtures, index, &self.name, Vec::new());
             return Some(Row {
                 status: Status::Unsupported,
@@ -63,6 +66,15 @@ impl Profile {
             }
             Row::of(fixtures, index, &self.name, vec![Mismatch::new(Code::MissingHandler, "", why)])
         })
+    }
+
+    fn needs(&self, operation: &Operation, capability: &str) -> bool {
+        match capability {
+            "clock" if self.cancels_in_real_time && operation.setting.is_clock_only_to_interrupt => {
+                needs(&Operation { setting: Setting::default(), ..operation.clone() }, capability)
+            }
+            _ => needs(operation, capability),
+        }
     }
 
     /// What this half is to call: a handler of a method's name replaces the method.
@@ -155,6 +167,7 @@ fn needs(operation: &Operation, capability: &str) -> bool {
         }
         "steps" => !operation.steps.is_empty(),
         "cancel" => operation.calls().any(|call| call.is_interrupted_by(InterruptionKind::Cancel)),
+        "crash" => operation.calls().any(|call| call.is_interrupted_by(InterruptionKind::Crash)),
         "fakes" => !operation.setting.fakes.is_empty(),
         "env" => !operation.setting.env.is_empty(),
         "websocket" => exchanges.any(|exchange| exchange.websocket.is_some()),

@@ -2,12 +2,14 @@
 
 use crate::fixture::{Attachment, Callee, Env, Operation, Step};
 use crate::half::Profile;
+use crate::half::command::Ask;
 use crate::half::script::Script;
 use crate::json::{Json, present};
 use crate::observation::special::Special;
 use crate::observation::{Crash, CrashKind, Exposed, Late, Observation, Outcome, Traffic};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 pub const VERSION: u32 = 1;
 
@@ -32,9 +34,24 @@ pub enum FromHalf {
     Hello(Box<Hello>),
     Done(Box<Done>),
     Bye(Bye),
+    /// Only from a half that takes commands: its answer to the last.
+    #[schemars(with = "Json")]
+    Event(Box<RawValue>),
+    /// The same: what it needs while it carries one out.
+    #[schemars(with = "Json")]
+    Ask(Ask),
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Urls {
+    /// Each `*_url` in `config` points at a port of 127.0.0.1.
+    Rewrite,
+    /// URLs are the fixture's own, and the half is started with the mock as its proxy.
+    Proxy,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Hello {
     /// The version of this protocol.
@@ -44,6 +61,13 @@ pub struct Hello {
     /// command runs the loopback and rewrites the URLs in `config`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub package: Option<String>,
+    /// The same for a package that has no transport, and takes the command's orders one by one. Their
+    /// form is private to that version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub takes_commands: Option<String>,
+    /// How its client is to reach the mock, unless `parity.toml` says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub urls: Option<Urls>,
     /// The files that the half imports, from which a report names its packages.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,

@@ -115,7 +115,7 @@ fn compare(operation: &Operation, observation: &Observation, comparison: &mut Co
     match (outcome, &traffic.scenario, &operation.expect) {
         (Outcome::Result(_) | Outcome::Error { .. }, ..) if operation.is_request_only => {}
         (Outcome::Result(endings), Some(log), _) if !operation.steps.is_empty() => {
-            scenario::compare_steps(operation, endings, log, comparison)
+            scenario::compare_steps(operation, endings, log, !traffic.cancels_in_real_time, comparison)
         }
         (Outcome::Result(result), _, Some(expect)) => {
             ending::compare(operation, "", expect, Ending::Returned(result), comparison)
@@ -131,9 +131,13 @@ fn compare(operation: &Operation, observation: &Observation, comparison: &mut Co
 fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, comparison: &mut Comparison) {
     let has_sent_nothing = traffic.requests.is_empty() && traffic.escaped.is_empty();
     for mut mismatch in count::mismatches(operation, traffic) {
-        if has_sent_nothing && matches!(outcome, Outcome::Error { .. }) && traffic.refused == 0 {
-            mismatch.message +=
-                "; if the client has sockets of its own, its half needs `urls` set to \"rewrite\"";
+        match traffic.hint {
+            _ if !has_sent_nothing || traffic.refused > 0 => {}
+            Some(hint) => mismatch.message += &format!("; {hint}"),
+            None if matches!(outcome, Outcome::Error { .. }) => {
+                mismatch.message += "; if the client has sockets of its own, its half needs `urls` set to \"rewrite\""
+            }
+            None => {}
         }
         comparison.report(mismatch);
     }

@@ -17,7 +17,7 @@ pub(super) fn lacking(operation: &Operation, traffic: &Traffic) -> Option<Mismat
     let (capability, what) = match traffic.scenario {
         None if !operation.steps.is_empty() => ("steps", "run `steps`"),
         None if !operation.setting.fakes.is_empty() => ("fakes", "play `fakes`"),
-        _ if is_interrupted && !traffic.virtual_clock => {
+        _ if is_interrupted && !traffic.virtual_clock && !traffic.cancels_in_real_time => {
             ("clock", "be cancelled or crashed with no virtual clock")
         }
         _ => return None,
@@ -34,8 +34,10 @@ pub(super) fn compare_steps(
     operation: &Operation,
     endings: &Json,
     log: &ScenarioLog,
+    is_virtual: bool,
     comparison: &mut Comparison,
 ) {
+    let allowed_ms = CANCELLATION_MS + if is_virtual { 0 } else { 2 * super::wait::LATE_MS };
     let endings = endings.as_array().unwrap_or_default();
     if endings.len() > operation.steps.len() {
         comparison.report(Mismatch::new(Code::Step, "/steps", "more steps ended than there are"));
@@ -54,7 +56,7 @@ pub(super) fn compare_steps(
             }
             (Step::Call(call), Some(outcome)) if !call.is_interrupted_by(InterruptionKind::Crash) => {
                 ending::compare(operation, &at, &call.expect, outcome, comparison);
-                if let Some(overrun) = log.overruns.get(&index).filter(|time| **time > CANCELLATION_MS) {
+                if let Some(overrun) = log.overruns.get(&index).filter(|time| **time > allowed_ms) {
                     let message = format!("the call went on for {overrun} ms after it was cancelled");
                     comparison.report(Mismatch::new(Code::Step, format!("{at}/cancel"), message));
                 }

@@ -24,6 +24,7 @@ pub const CLIENT_DEFAULTS: &[(&str, &str)] = &[
     ("accept-encoding", "br, gzip, deflate"),
     ("accept-encoding", "br, gzip, deflate, zstd"),
     ("accept-encoding", "gzip, compress, deflate, br"),
+    ("accept-encoding", "gzip;q=1.0,deflate;q=0.6,identity;q=0.3"),
     ("accept-language", "*"),
     ("sec-fetch-mode", "cors"),
     ("user-agent", "node"),
@@ -39,6 +40,10 @@ pub const CLIENT_DEFAULTS: &[(&str, &str)] = &[
     ("user-agent", "python-httpx2/#"),
     ("user-agent", "Python/# aiohttp/#"),
     ("user-agent", "Go-http-client/#"),
+    ("user-agent", "Ruby"),
+    ("user-agent", "Faraday v#"),
+    ("user-agent", "Java-http-client/#"),
+    ("user-agent", "curl/#"),
 ];
 
 /// The same for a WebSocket's handshake, beside its key and an `origin` that is the request's own.

@@ -41,6 +41,12 @@ pub struct Traffic {
     /// Whether the times in `requests` are virtual.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub virtual_clock: bool,
+    /// Whether steps are cancelled in real time.
+    #[serde(skip)]
+    pub cancels_in_real_time: bool,
+    /// Why the requests of a client might not have come.
+    #[serde(skip)]
+    pub hint: Option<&'static str>,
     /// Only from a half that plays steps and fakes.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<Json>")]

@@ -129,7 +129,7 @@ fn pin_differences(
 
 /// A user's half, by its path from the gate.
 fn file_of(spec: &HalfSpec, gate: &Path) -> String {
-    let (Launch::Node { file, export } | Launch::Python { file, export }) = &spec.launch else {
+    let Launch::File { file, export, .. } = &spec.launch else {
         return String::new();
     };
     let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());

@@ -9,7 +9,7 @@ use crate::{Finished, Unusable, output};
 use halves::Halves;
 use sdk_parity_core::text::glob;
 use sdk_parity_openapi::{Description, Replies};
-use sdk_parity_runner::{Launch, Pool, side_by_side};
+use sdk_parity_runner::{Language, Pool, side_by_side};
 use sdk_parity_surface::Surface;
 use sdk_parity_survey::packages::Spec;
 use sdk_parity_survey::{Baseline, Options, survey};
@@ -81,7 +81,7 @@ pub fn execute(arguments: &Arguments) -> Finished {
         pins: &Vec::from_iter(arguments.pair.iter().map(|own| own.split('=').map(str::to_owned).collect())),
         only: &only,
         replies: &mut |request| described.as_mut().map(|own| own.to(request)).unwrap_or_default(),
-        is_python: halves.specs.iter().map(|own| matches!(own.launch, Launch::Python { .. })).collect(),
+        is_python: halves.specs.iter().map(|own| own.launch.language() == Some(Language::Python)).collect(),
     };
     let (mut report, gate) = survey(&mut pool, &surfaces, options).map_err(Unusable::new)?;
     drop(pool);
