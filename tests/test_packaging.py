@@ -18,7 +18,9 @@ def test_one_version_number_stands_everywhere():
         "package.json": json.loads((ROOT / "package.json").read_text())["version"],
         "package-lock.json": lock["packages"][""]["version"],
         "go": re.search(r'Version = "(.+)"', (ROOT / "bindings/go/half.go").read_text())[1],
-        "ruby": re.search(r'VERSION = "(.+)"', (ROOT / "bindings/ruby/lib/sdk_parity/version.rb").read_text())[1],
+        "ruby": re.search(
+            r'VERSION = "(.+)"', (ROOT / "bindings/ruby/lib/sdk_parity/version.rb").read_text()
+        )[1],
         **{crate["name"]: crate["version"] for crate in crates},
     }
     assert len(set(versions.values())) == 1, versions

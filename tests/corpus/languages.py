@@ -17,7 +17,12 @@ def with_debians_sdks():
         link.symlink_to(ROOT / "bindings/go")
     except FileExistsError:
         assert link.resolve() == ROOT / "bindings/go"
-    return {"GO111MODULE": "off", "GOFLAGS": "", "GOPATH": f"{ROOT / '.tools/gopath'}:/usr/share/gocode", **RUBY}
+    return {
+        "GO111MODULE": "off",
+        "GOFLAGS": "",
+        "GOPATH": f"{ROOT / '.tools/gopath'}:/usr/share/gocode",
+        **RUBY,
+    }
 
 
 def add_go_module(project):

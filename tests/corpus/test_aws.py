@@ -34,7 +34,7 @@ def test_the_example_holds_and_is_tight():
 @pytest.fixture
 def twins(project):
     (project.folder / "node_modules/@aws-sdk").symlink_to(EXAMPLE / "node_modules/@aws-sdk")
-    for name in ["half.ts", "half.py", "parity.toml", "fixtures.yaml"]:
+    for name in ["half.ts", "half.py", "half.go", "half.rb", "parity.toml", "fixtures.yaml"]:
         shutil.copy(EXAMPLE / name, project.folder)
     return project
 

@@ -1,6 +1,7 @@
 """Go and Ruby halves: the behaviour that every binding shares, calls by name, and their own test runners."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from test_docs import blocks
 
 FILES = {"go": "half.go", "ruby": "half.rb"}
 LANGUAGES = pytest.mark.parametrize("half", FILES)
+CONFIG = {"base_url": "https://api.test", "api_key": "fake"}
 SAMPLES = Path(__file__).parent / "samples"
 
 
@@ -45,7 +47,8 @@ def test_the_shared_scenarios_get_their_verdicts_or_are_unsupported_by_name(tmp_
         name, text = operation["name"], json.dumps(operation)
         row = report.row(name, half)
         if '"crash"' in text or "advance_ms" in text:
-            assert row["status"] == "unsupported" and row["reason"].split(":")[0] in ("clock", "crash")
+            (lack,) = row["mismatches"]
+            assert lack["code"] == "capability" and re.search("lacks (clock|crash):", lack["message"]), row
         else:
             # In real time, a deaf client is also seen to wait for its reply.
             late = [("step", "/steps/0/cancel")] if name == "deaf" else []
@@ -57,7 +60,9 @@ def test_the_shared_leaks_are_found_and_never_shown(tmp_path, half):
     operations = [operation for operation, _ in secrets.TABLE]
     report = judged(sample(tmp_path, "scenarios"), half, operations, **secrets.TOP_LEVEL)
     for operation, found in secrets.TABLE:
-        assert [(code, path.lower()) for code, path in report.found(operation["name"], half)] == found, operation
+        assert [(code, path.lower()) for code, path in report.found(operation["name"], half)] == found, (
+            operation
+        )
     assert not any(piece in json.dumps(report) for piece in ["tiger", "4711", "aWdlci9s"])
 
 
@@ -128,24 +133,48 @@ def test_the_first_project_passes_guarded_and_a_survey_finds_its_drift(started):
 
 
 def test_stubs_can_be_pasted_and_fail_until_they_are_filled_in(started):
-    started.fixtures({"name": 'say "#{hi}"', "expect": {"error": ANY}})
+    started.fixtures({"name": 'say "#{hi}"', "expect": {"error": ANY}}, config=CONFIG)
     stub = {half: started.parity("stubs", "--half", half, env=RUBY).stdout for half in FILES}
     edit(started.folder / "half.rb", "  error:", f"  handlers: {{\n{stub['ruby']}}},\n  error:")
-    edit(started.folder / "half.go", "\tError:", f"Handlers: map[string]parity.Handler[Client]{{\n{stub['go']}}},\nError:")
+    edit(
+        started.folder / "half.go",
+        "\tError:",
+        f"Handlers: map[string]parity.Handler[Client]{{\n{stub['go']}}},\nError:",
+    )
     for row in started.report("run", env=RUBY)["results"]:
-        assert [(own["code"], "TODO" in own["message"]) for own in row["mismatches"]] == [("crash", True)], row
+        assert [(own["code"], "TODO" in own["message"]) for own in row["mismatches"]] == [("crash", True)], (
+            row
+        )
 
 
 @pytest.mark.parametrize(
     ("page", "language", "index", "file", "command", "passing", "failing"),
     [
-        ("go", "go", 1, "half_test.go", "go test -v", "--- PASS: TestParity/get_item", "--- FAIL: TestParity/list_items"),
-        ("ruby", "ruby", 1, "parity_test.rb", "ruby parity_test.rb", "3 runs, 3 assertions, 0 failures", "1 failures"),
+        (
+            "go",
+            "go",
+            1,
+            "half_test.go",
+            "go test -v",
+            "--- PASS: TestParity/get_item",
+            "--- FAIL: TestParity/list_items",
+        ),
+        (
+            "ruby",
+            "ruby",
+            1,
+            "parity_test.rb",
+            "ruby parity_test.rb",
+            "3 runs, 3 assertions, 0 failures",
+            "1 failures",
+        ),
         ("ruby", "ruby", 2, "parity_spec.rb", "rspec parity_spec.rb", "3 examples, 0 failures", "1 failure"),
     ],
     ids=["go test", "minitest", "rspec"],
 )
-def test_each_operation_is_one_test_of_the_languages_runner(started, page, language, index, file, command, passing, failing):
+def test_each_operation_is_one_test_of_the_languages_runner(
+    started, page, language, index, file, command, passing, failing
+):
     started.write(file, blocks(f"docs/{page}.md", language)[index])
     done = started.run(*command.split(), env=RUBY)
     assert done.returncode == 0 and passing in done.stdout, done.stdout + done.stderr
@@ -164,12 +193,14 @@ def test_the_gem_builds_and_serves_once_installed(started, tmp_path):
 
 @pytest.mark.parametrize(
     ("example", "summary"),
-    [("aws", {"pass": 21, "known": 18, "unsupported": 1}), ("hetzner", {"pass": 12, "known": 2})],
+    [("aws", {"pass": 22, "known": 17, "unsupported": 1}), ("hetzner", {"pass": 12, "known": 2})],
 )
 def test_published_sdks_keep_their_own_urls_and_meet_one_file(example, summary):
     command = ["parity", "run", "--all-halves", "--format", "json"]
     report = Report(run(*command, cwd=ROOT / "examples" / example, env=with_debians_sdks(), timeout=400))
-    assert {status: count for status, count in report["summary"].items() if count} == summary
+    assert {
+        status: count for status, count in report["summary"].items() if count and status != "total"
+    } == summary
     assert all(own["guarded"] for own in report["halves"])
 
 

@@ -46,7 +46,15 @@ def test_real_urls_are_judged_as_under_steering_and_nothing_is_forwarded(project
         cases = [
             (curl("tls", "https://api.test/a"), []),
             (curl("plain", "http://api.test:8080/a", wire=GET | {"base": "plain"}), []),
-            (curl("signed host", *signing, "https://b.s3.test/a", wire=GET | {"host": "b.s3.test", "signature": signed}), []),
+            (
+                curl(
+                    "signed host",
+                    *signing,
+                    "https://b.s3.test/a",
+                    wire=GET | {"host": "b.s3.test", "signature": signed},
+                ),
+                [],
+            ),
             (curl("refused", "https://api.test/a", exchanges=refused, expect=FAILED), []),
             (curl("wrong scheme", "http://api.test/a"), ["url"]),
             (curl("another host", "https://other.test/a", wire=None, expect=FAILED), ["escaped_request"]),
@@ -55,7 +63,9 @@ def test_real_urls_are_judged_as_under_steering_and_nothing_is_forwarded(project
         report = judged(project, [own for own, _ in cases], asks_in, env=real.as_proxy() | {"no_proxy": "*"})
         assert not real.was_reached()
     for case, codes in cases:
-        assert [code for code, _ in report.found(case["name"], "curl")] == codes, report.row(case["name"], "curl")
+        assert [code for code, _ in report.found(case["name"], "curl")] == codes, report.row(
+            case["name"], "curl"
+        )
     assert report["halves"][0]["guarded"]
 
 

@@ -122,7 +122,10 @@ def test_whole_urls_continues_and_closes(tmp_path):
         (send("whole", http("GET http://api.test")), []),
         (send("by a proxy", http("GET http://api.test/?"), GET | {"path": "/?"}, host="proxy.test"), []),
         (send("wrong host", http("GET http://api.test/", host="proxy.test"), host="proxy.test"), ["header"]),
-        (send("elsewhere", http("GET http://other.test/", host="other.test")), ["escaped_request", "request_count"]),
+        (
+            send("elsewhere", http("GET http://other.test/", host="other.test")),
+            ["escaped_request", "request_count"],
+        ),
     ]
     project = sample_project(tmp_path)
     config = {"base_url": "http://api.test", "proxy": "http://proxy.test"}

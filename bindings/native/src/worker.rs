@@ -16,7 +16,13 @@ pub enum Order {
 
 pub fn hello((half, imports): (Profile, Vec<String>)) -> Answer<FromHalf> {
     let package = Some(sdk_parity_core::VERSION.to_owned());
-    Ok(FromHalf::Hello(Box::new(Hello { protocol: protocol::VERSION, half, package, imports, ..Hello::default() })))
+    Ok(FromHalf::Hello(Box::new(Hello {
+        protocol: protocol::VERSION,
+        half,
+        package,
+        imports,
+        ..Hello::default()
+    })))
 }
 
 pub fn receive((message, options): (ToHalf, Options)) -> Answer<Order> {

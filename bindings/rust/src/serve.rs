@@ -8,11 +8,7 @@ use std::io::{self, Write};
 impl<Client: 'static, Error: Display + 'static> Half<Client, Error> {
     /// Speaks the half protocol on stdin and stdout, until the command closes stdin.
     pub fn serve(&self) -> io::Result<()> {
-        let hello = Hello {
-            protocol: protocol::VERSION,
-            half: self.profile.clone(),
-            ..Hello::default()
-        };
+        let hello = Hello { protocol: protocol::VERSION, half: self.profile.clone(), ..Hello::default() };
         say(&FromHalf::Hello(Box::new(hello)))?;
         for line in io::stdin().lines() {
             if let ToHalf::Run(job) = serde_json::from_str(&line?)? {

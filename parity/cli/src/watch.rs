@@ -51,7 +51,10 @@ pub fn forever(selection: &Selection, written: &[&Path], work: impl Fn() -> Fini
 }
 
 fn places(project: &Project) -> Vec<PathBuf> {
-    let folders = project.halves.iter().flat_map(|half| [Some(half.folder.as_path()), half.launch.path().and_then(Path::parent)]);
+    let folders = project
+        .halves
+        .iter()
+        .flat_map(|half| [Some(half.folder.as_path()), half.launch.path().and_then(Path::parent)]);
     let suite = &project.fixtures;
     let files = suite.files.iter().map(|file| Path::new(&file.source.name));
     let files = files

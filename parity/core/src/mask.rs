@@ -180,6 +180,11 @@ impl Mask {
         });
     }
 
+    /// Whether one of its credentials is in this text, in any spelling.
+    pub fn finds(&self, text: &str) -> bool {
+        self.secrets.iter().any(|secret| secret.spelling_in(text).is_some())
+    }
+
     pub fn text(&self, text: &mut String) {
         self.secrets.iter().for_each(|secret| secret.replace(text, &format!("{STARS}{}", secret.name)));
         if text.contains([':', '=']) {

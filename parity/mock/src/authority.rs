@@ -18,8 +18,12 @@ impl Authority {
     pub fn new() -> Result<Authority, rcgen::Error> {
         let mut own = CertificateParams::default();
         own.distinguished_name.push(DnType::CommonName, "sdk-parity throwaway authority");
-        (own.is_ca, own.key_usages) = (IsCa::Ca(BasicConstraints::Constrained(0)), vec![KeyUsagePurpose::KeyCertSign]);
-        Ok(Authority { issuer: CertifiedIssuer::self_signed(own, tls::key_pair()?)?, by_host: Mutex::default() })
+        (own.is_ca, own.key_usages) =
+            (IsCa::Ca(BasicConstraints::Constrained(0)), vec![KeyUsagePurpose::KeyCertSign]);
+        Ok(Authority {
+            issuer: CertifiedIssuer::self_signed(own, tls::key_pair()?)?,
+            by_host: Mutex::default(),
+        })
     }
 
     /// In DER.

@@ -34,7 +34,8 @@ pub(crate) async fn serve(mut stream: TcpStream, owner: Owner<'_>, link: &LinkSt
     // Dropping the socket then resets it: that is the `reset` fault, and it leaves no port in TIME_WAIT.
     _ = socket2::SockRef::from(&stream).set_linger(Some(Duration::ZERO));
     _ = stream.set_nodelay(true);
-    let mut connection = Connection { owner, link, origin: None, inbox: Inbox::default(), written: 0, heard: false };
+    let mut connection =
+        Connection { owner, link, origin: None, inbox: Inbox::default(), written: 0, heard: false };
     let (host, port, stated) = match owner {
         Owner::Port(port) => (port.host.clone(), port.dialled, port.secure),
         Owner::Proxy(_) => match connection.converse(&mut stream).await {
@@ -78,7 +79,8 @@ impl Connection<'_> {
             let (run, is_tunnel) = (self.run(), self.origin.is_none() && request.method == "CONNECT");
             let ending = match self.destination(&run, &mut request, is_tunnel) {
                 None => {
-                    let response = Response { status: Some(403), ..Response::refusal("this host is not served") };
+                    let response =
+                        Response { status: Some(403), ..Response::refusal("this host is not served") };
                     self.reply(stream, &run, response, false, true).await
                 }
                 // With no hook to ask first, a reset is the nearest thing to a refusal.

@@ -90,14 +90,19 @@ impl Run {
     pub fn call_fake(&self, name: &str, mut args: Json) -> FakeAnswer {
         let throws = |message| FakeAnswer { throws: Some(message), ..FakeAnswer::default() };
         if let Err(why) = special::require_json(&mut args) {
-            return FakeAnswer { is_crash: true, ..throws(format!("in the arguments of the fake `{name}`, {why}")) };
+            return FakeAnswer {
+                is_crash: true,
+                ..throws(format!("in the arguments of the fake `{name}`, {why}"))
+            };
         }
         let turn = self.play(|player| player.driver.call_fake(name, args).cloned());
         if turn.is_none() {
             self.crash_late(format!("the fake `{name}` was called"), String::new());
         }
         match turn.flatten() {
-            Some(Turn { returns, attachments, throws, .. }) => FakeAnswer { input: returns, attachments, throws, is_crash: false },
+            Some(Turn { returns, attachments, throws, .. }) => {
+                FakeAnswer { input: returns, attachments, throws, is_crash: false }
+            }
             None => throws(format!("sdk-parity: the fixture has no further turn for the fake `{name}`")),
         }
     }

@@ -135,7 +135,11 @@ pub(crate) fn listening_socket() -> io::Result<(TcpListener, u16)> {
 fn listen(port: impl FnOnce(u16) -> Arc<Port>) -> io::Result<Listening> {
     let (listener, number) = listening_socket()?;
     let port = Arc::new(Mutex::new(port(number)));
-    Ok(Listening { task: crate::runtime()?.spawn(accept(listener, port.clone())).abort_handle(), port, number })
+    Ok(Listening {
+        task: crate::runtime()?.spawn(accept(listener, port.clone())).abort_handle(),
+        port,
+        number,
+    })
 }
 
 /// A port of our own that nothing listens on, so that the kernel itself refuses the connection.

@@ -36,7 +36,9 @@ impl Proxy {
         let task = crate::runtime()?.spawn(async move {
             loop {
                 let (stream, shared) = (listener::next_connection(&listener).await.0, serving.clone());
-                tokio::spawn(async move { connection::serve(stream, Owner::Proxy(&shared), &LinkState::new()).await });
+                tokio::spawn(async move {
+                    connection::serve(stream, Owner::Proxy(&shared), &LinkState::new()).await
+                });
             }
         });
         Ok(Proxy { port, shared, task: task.abort_handle() })

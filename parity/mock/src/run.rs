@@ -24,8 +24,7 @@ const FINISH_WAIT: Duration = Duration::from_millis(100);
 /// How long settling waits for a request on a connection that was opened late.
 const SILENT_CONNECTION: Duration = Duration::from_secs(1);
 
-const IGNORES_PROXY: &str =
-    "nothing reached the proxy, so if the client sent anything, it ignores the proxy variables and was not guarded";
+const IGNORES_PROXY: &str = "nothing reached the proxy, so if the client sent anything, it ignores the proxy variables and was not guarded";
 const DISTRUSTS_PROXY: &str =
     "the client broke off its TLS handshake with the proxy: it must trust the authority in `SSL_CERT_FILE`";
 

@@ -120,7 +120,7 @@ fn targets_and_headers_are_kept_as_sent() {
         let request = only_request(&run);
         assert_eq!(
             (&*request.method, &*request.origin, &*request.target),
-            ("get", "http://api.test", target)
+            ("get", "http://api.test", target.trim_start_matches("http://api.test"))
         );
         assert_eq!(request.headers, [("X-A".into(), "1".into()), ("x-a".into(), "Ã©".into())]);
     }

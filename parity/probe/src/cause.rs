@@ -1,6 +1,8 @@
 //! Ranks what the trials showed, and groups it by cause.
 
-use super::change::{Change, Edit, Family, apply};
+use super::apply::apply;
+use super::change::{Change, Edit, Family};
+use sdk_parity_core::compare::harm::Harm;
 use super::seed::Seed;
 use super::trial::{Kind, Symptom, Trial};
 use crate::bounds::Bounds;
@@ -55,7 +57,7 @@ impl Hit {
     }
 
     fn is_violation(&self) -> bool {
-        !self.symptom.violators.is_empty()
+        !self.symptom.violators.is_empty() && !self.symptom.is_leak()
     }
 
     fn simplicity(&self) -> impl Ord + use<> {
@@ -67,7 +69,7 @@ impl Hit {
 }
 
 impl Evidence {
-    /// The likeliest cause first.
+    /// The most harmful cause first.
     pub fn causes(self, seeds: &[Seed]) -> Vec<Cause> {
         let controls: Controls =
             self.hits.iter().filter(|hit| hit.is_control()).map(|hit| (hit.place_and_kind(), hit)).collect();
@@ -91,7 +93,7 @@ impl Evidence {
         }
         let mut causes: Vec<Cause> = causes.into_values().collect();
         causes.iter_mut().for_each(|cause| cause.sort_by_key(|(rank, hit)| (*rank, hit.simplicity())));
-        causes.sort_by_key(|cause| (cause[0].0, importance(&cause[0].1), cause[0].1.simplicity()));
+        causes.sort_by_key(|cause| (importance(&cause[0]), cause[0].1.simplicity()));
         causes
     }
 
@@ -116,7 +118,7 @@ impl Evidence {
     }
 
     fn rank(&self, seed: &Seed, index: usize, change: &Change) -> Rank {
-        let Edit::Input { at, .. } = &change.edit else { return change.rank };
+        let (Edit::Input { at, .. }, None) = (&change.edit, change.step) else { return change.rank };
         let is_in_path = seed.slots.iter().any(|slot| slot.is_in_path() && slot.input == *at);
         let is_refused = |bounds: &&Bounds| {
             apply(seed.operation, std::slice::from_ref(change)).is_some_and(|own| !bounds.allows(&own.input))
@@ -138,15 +140,9 @@ impl Evidence {
     }
 }
 
-/// A hang or a crash comes first, then a wrong request, and an error's details last.
-fn importance(Hit { symptom, trial }: &Hit) -> (u8, bool) {
-    let importance = match symptom.evidence.subject {
-        Subject::Failure => 0,
-        Subject::Method | Subject::Url | Subject::Query | Subject::Body => 1,
-        Subject::Count => 2,
-        Subject::Ending => 2,
-        Subject::Result => 3,
-        _ => 4,
-    };
-    (importance, !trial.changes.iter().any(Change::is_to_input))
+/// Legal changes come first, by harm. Of those that lose data or hang, the likely ones come first.
+fn importance((rank, Hit { symptom, trial }): &(Rank, Hit)) -> impl Ord + use<> {
+    let level = if matches!(symptom.harm, Harm::WrongPlace | Harm::Failure) { Harm::DataLost } else { symptom.harm };
+    let is_detail = symptom.evidence.subject == Subject::Error;
+    (*rank == Rank::Invalid, level, *rank, symptom.harm, is_detail, !trial.changes.iter().any(Change::is_to_input))
 }

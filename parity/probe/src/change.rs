@@ -1,17 +1,19 @@
-//! One change to a seed, and the operation that a few of them make.
+//! One change to a seed.
 
-use super::pieces;
+use sdk_parity_core::compare::contrast::step_path;
 use sdk_parity_core::compare::finding::Rank;
 use sdk_parity_core::compare::halves::Environment;
-use sdk_parity_core::fixture::{Content, Exchange, Operation, Reply, Scope, Times};
+use sdk_parity_core::fixture::{Operation, Reply};
 use sdk_parity_core::json::{Json, pointer};
-use sdk_parity_core::stream;
-use sdk_parity_core::text::{count, shorten_between_words};
-use std::mem::discriminant;
+use sdk_parity_core::text::{count, shorten_between_words, snake_case};
+use std::rc::Rc;
 
 /// Where virtual time starts, if the seed does not say.
 pub const CLOCK: &str = "2030-01-01T00:00:00Z";
 pub const CLOCK_MS: u64 = 1_893_456_000_000;
+
+/// A field that a server may add, and that no SDK knows.
+pub const NEW_FIELD: &str = "addedLater";
 
 #[derive(Clone, Debug)]
 pub struct Change {
@@ -20,6 +22,8 @@ pub struct Change {
     pub rank: Rank,
     /// From 0, for what finds most and so is tried first.
     pub tier: u8,
+    /// The step whose input it changes, if that is not the first call.
+    pub step: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -33,7 +37,7 @@ pub enum Edit {
         at: String,
         key: String,
     },
-    /// The same in a reply's JSON body, or in the JSON on one line of its stream.
+    /// The same in a reply's JSON or XML body, or in the JSON on one line of its stream.
     Field {
         exchange: usize,
         line: Option<usize>,
@@ -60,6 +64,28 @@ pub enum Edit {
         exchange: usize,
         replies: Vec<Reply>,
         words: String,
+    },
+    /// This reply comes in place of the seed's, which then answers a request for the next page.
+    Page {
+        exchange: usize,
+        reply: Box<Reply>,
+        words: String,
+    },
+    Config {
+        key: String,
+        value: String,
+    },
+    /// Another call on the same client. Other changes do not touch it.
+    OtherCall {
+        other: Rc<Operation>,
+        is_earlier: bool,
+        /// Between the two.
+        wait_ms: u64,
+    },
+    /// Time passes before this step.
+    Wait {
+        step: usize,
+        wait_ms: u64,
     },
     Variable {
         name: &'static str,
@@ -103,13 +129,24 @@ pub enum Family {
     Connection,
     Silence,
     Redirect,
+    OtherOrigin,
     RetryAfter,
+    RateLimit,
+    Link,
+    ContentType,
+    Cookie,
+    Repeated,
+    LastSlash,
+    BasePath,
+    Port,
+    SecondCall,
+    Expiry,
     Environment,
 }
 
 impl Change {
     pub fn new(edit: Edit, family: Family, rank: Rank, tier: u8) -> Change {
-        Change { edit, family, rank, tier }
+        Change { edit, family, rank, tier, step: None }
     }
 
     /// The value that it puts in.
@@ -135,24 +172,59 @@ impl Change {
     /// A pointer that stands for what it changes. Changes whose places overlap do not combine.
     pub fn place(&self) -> String {
         match &self.edit {
-            Edit::Input { at, .. } | Edit::Rename { at, .. } => format!("/input{at}"),
+            Edit::Input { at, .. } | Edit::Rename { at, .. } => format!("{}/input{at}", step_path(self.step)),
             Edit::Field { exchange, line, at, .. } => {
                 format!("/replies/{exchange}/{}{at}", line.unwrap_or(0))
             }
             Edit::Cut { exchange, .. } | Edit::End { exchange, .. } | Edit::Reply { exchange, .. } => {
                 format!("/replies/{exchange}")
             }
-            Edit::Before { .. } => "/replies".to_owned(),
+            Edit::Before { .. } | Edit::Page { .. } => "/replies".to_owned(),
+            Edit::Config { key, .. } => pointer::join("/config", key),
+            Edit::OtherCall { .. } | Edit::Wait { .. } => "/calls".to_owned(),
             Edit::Variable { name, .. } => format!("/environment/{name}"),
         }
     }
 
-    pub fn words(&self, seed: &Operation) -> String {
-        let reply = |exchange: &usize| match seed.exchanges.len() {
-            1 => "reply".to_owned(),
-            _ => format!("reply {}", exchange + 1),
-        };
+    /// What it changes, in a report's words.
+    pub fn part(&self) -> &'static str {
         match &self.edit {
+            Edit::Input { .. } | Edit::Rename { .. } => "inputs",
+            Edit::Field { .. } => "reply fields",
+            Edit::Cut { .. } | Edit::End { .. } => "streams",
+            Edit::Reply { .. } | Edit::Page { .. } => "whole replies",
+            Edit::Before { .. } => "errors and faults",
+            Edit::Config { .. } => "base URLs",
+            Edit::OtherCall { .. } | Edit::Wait { .. } => "sequences of calls",
+            Edit::Variable { .. } => "the environment",
+        }
+    }
+
+    /// The same for changes of one kind, in whatever operation and field.
+    pub fn kind(&self) -> String {
+        format!("{} ({})", self.part(), snake_case(&format!("{:?}", self.family)).replace('_', " "))
+    }
+
+    /// The field of an input or a reply that it changes, if that is one of the seed's or its types'.
+    pub fn field(&self, seed: &Operation) -> Option<String> {
+        let field = match &self.edit {
+            _ if self.family == Family::UnknownKey => return None,
+            Edit::Input { at, .. } => format!("{}input{}", self.in_step(), at.replace('/', ".")),
+            Edit::Field { exchange, at, .. } if !at.ends_with(NEW_FIELD) => {
+                format!("{}{}", reply_name(seed, *exchange), at.replace('/', "."))
+            }
+            _ => return None,
+        };
+        Some(format!("{field} of {}", seed.name))
+    }
+
+    fn in_step(&self) -> String {
+        self.step.map(|step| format!("step {}: ", step + 1)).unwrap_or_default()
+    }
+
+    pub fn words(&self, seed: &Operation) -> String {
+        let reply = |exchange: &usize| reply_name(seed, *exchange);
+        let words = match &self.edit {
             Edit::Input { at, value } if at.is_empty() => assignment("input", value.as_ref()),
             Edit::Input { at, value } => assignment(&dotted(at), value.as_ref()),
             Edit::Rename { at, key } => format!("{} named {key}", dotted(at)),
@@ -172,12 +244,24 @@ impl Change {
                 };
                 format!("{} ends {how}, after byte {at}", reply(exchange))
             }
-            Edit::Reply { exchange, words, .. } | Edit::Before { exchange, words, .. } => {
+            Edit::Config { key, value } => format!("config.{key} = {}", Json::from(value.as_str())),
+            Edit::OtherCall { other, is_earlier, wait_ms } => {
+                let wait = if *wait_ms > 0 { format!("{} s ", wait_ms / 1000) } else { String::new() };
+                let call = if other.name == seed.name { "the unchanged call" } else { &other.name };
+                format!("{wait}{} {call} on the same client", if *is_earlier { "after" } else { "before" })
+            }
+            Edit::Wait { step, wait_ms } => format!("{} s pass before step {}", wait_ms / 1000, step + 1),
+            Edit::Reply { exchange, words, .. } | Edit::Before { exchange, words, .. } | Edit::Page { exchange, words, .. } => {
                 format!("{} {words}", reply(exchange))
             }
             Edit::Variable { name, value } => format!("{name}={value}"),
-        }
+        };
+        self.in_step() + &words
     }
+}
+
+fn reply_name(seed: &Operation, exchange: usize) -> String {
+    if seed.exchanges.len() == 1 { "reply".to_owned() } else { format!("reply {}", exchange + 1) }
 }
 
 fn dotted(at: &str) -> String {
@@ -203,82 +287,4 @@ pub fn environment(changes: &[Change]) -> Environment {
         _ => None,
     };
     changes.iter().filter_map(variable).collect()
-}
-
-/// None if a change does not fit the seed.
-pub fn apply(seed: &Operation, changes: &[Change]) -> Option<Operation> {
-    let mut operation = Operation { expect: None, known: Default::default(), ..seed.clone() };
-    for change in changes {
-        edit(&mut operation, &change.edit)?;
-    }
-    let kind = |input: &Json, at: &str| input.at(at.strip_prefix("/input")?).map(discriminant);
-    operation.attachments.retain(|own| kind(&operation.input, &own.at) == kind(&seed.input, &own.at));
-    Some(operation)
-}
-
-fn edit(operation: &mut Operation, edit: &Edit) -> Option<()> {
-    let exchanges = &mut operation.exchanges;
-    let (exchange, new) = match edit {
-        Edit::Variable { .. } => return Some(()),
-        Edit::Input { at, value } => return put(&mut operation.input, at, value.clone()),
-        Edit::Rename { at, key } => {
-            let value = operation.input.at(at)?.clone();
-            put(&mut operation.input, at, None)?;
-            return put(&mut operation.input, &pointer::join(at.rsplit_once('/')?.0, key), Some(value));
-        }
-        Edit::Before { exchange, replies, .. } => {
-            // In the seed's group, and with its wire, so that in `any_order` they answer the same request.
-            let model = exchanges.get(*exchange)?.clone();
-            let scripted = replies.iter().map(|reply| Exchange {
-                reply: reply.clone(),
-                times: Times::default(),
-                websocket: None,
-                ..model.clone()
-            });
-            exchanges.splice(exchange..exchange, scripted);
-            // So that nobody waits through a back-off.
-            operation.setting.clock.get_or_insert(CLOCK_MS);
-            return Some(());
-        }
-        Edit::Field { exchange, line, at, value } => {
-            (exchange, with_field(&exchanges.get(*exchange)?.reply, *line, at, value.clone())?)
-        }
-        Edit::Cut { exchange, at } => (exchange, pieces::cut(&exchanges.get(*exchange)?.reply, *at)),
-        Edit::End { exchange, at } => {
-            (exchange, pieces::splice(&exchanges.get(*exchange)?.reply, *at..usize::MAX, b""))
-        }
-        Edit::Reply { exchange, reply, .. } => (exchange, Reply::clone(reply)),
-    };
-    let reply = &mut exchanges.get_mut(*exchange)?.reply;
-    *reply = new;
-    reply.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-length"));
-    Some(())
-}
-
-pub fn with_field(reply: &Reply, line: Option<usize>, at: &str, value: Option<Json>) -> Option<Reply> {
-    if let Content::Json(body) = &reply.content {
-        let mut body = body.to_json();
-        put(&mut body, at, value)?;
-        let body = Scope { version: 2, config: None }.template_pattern(&body).ok()?;
-        return Some(Reply { content: Content::Json(body), ..reply.clone() });
-    }
-    let mut record =
-        stream::records(&stream::bytes(reply)).into_iter().find(|record| Some(record.line) == line)?;
-    put(&mut record.value, at, value)?;
-    Some(pieces::splice(reply, record.span, record.value.to_string().as_bytes()))
-}
-
-fn put(document: &mut Json, at: &str, value: Option<Json>) -> Option<()> {
-    let Some((parent, _)) = at.rsplit_once('/') else {
-        *document = value?;
-        return Some(());
-    };
-    let key = pointer::steps(at).pop()?;
-    match (document.at_mut(parent)?, value) {
-        (Json::Object(entries), Some(value)) => _ = entries.insert(key, value),
-        (Json::Object(entries), None) => _ = entries.shift_remove(&key)?,
-        (Json::Array(items), Some(value)) => *items.get_mut(key.parse::<usize>().ok()?)? = value,
-        _ => return None,
-    }
-    Some(())
 }

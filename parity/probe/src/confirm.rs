@@ -1,7 +1,7 @@
 //! Turns a cause into findings. Nothing is reported that does not show again, value for value.
 
 use super::cause::{Cause, Hit};
-use super::change::environment;
+use super::change::{Edit, environment};
 use super::known::carried_over;
 use super::prober::Prober;
 use super::trial::{Kind, Symptom, TrialResult};
@@ -29,7 +29,7 @@ pub struct Confirmed {
 /// A fault stands in front of the seed's reply. If no half goes on to that, no expectation could name it.
 fn without_spare_replies(result: TrialResult) -> Operation {
     let views = result.viewed();
-    let is_whole = views.iter().all(|(_, view)| view.failure.is_none());
+    let is_whole = views.iter().all(|(_, view)| view.failure.is_none() && view.steps.is_empty());
     let sent = views.iter().map(|(_, view)| view.requests.len()).max().unwrap_or(0);
     let mut operation = result.operation;
     let mut answered = (0..operation.exchanges.len()).filter(|at| !operation.exchanges[*at].is_refused());
@@ -64,7 +64,7 @@ impl Prober<'_> {
                 |own: &Hit| format!("{}: {}", self.seeds[own.trial.seed].operation.name, self.words(own));
             let others = group.iter().map(|(_, own)| title(own)).filter(|own| *own != title(hit));
             let also = others.take(ALSO_LISTED).collect::<IndexSet<_>>().into_iter().collect();
-            let finding = Finding { rank: Some(rank), also, ..self.finding(&shrunk, &result) };
+            let finding = Finding { rank: Some(rank), harm: Some(hit.symptom.harm), also, ..self.finding(&shrunk, &result) };
             let seed = &self.seeds[hit.trial.seed];
             let known = carried_over(seed, self.halves.halves(), &result.viewed(), &finding.path);
             let timeout_ms = seed.operation.timeout_ms;
@@ -81,7 +81,7 @@ impl Prober<'_> {
         let again = |prober: &mut Prober, hit: &Hit| {
             let result = prober.run_one(&hit.trial, is_first && !prober.is_late());
             result.filter(|own| {
-                own.symptom_like(&hit.symptom).is_some_and(|symptom| symptom.evidence == hit.symptom.evidence)
+                own.symptom_like(&hit.symptom).is_some_and(|symptom| symptom.evidence == hit.symptom.evidence || symptom.is_leak())
             })
         };
         let mut result = again(self, hit)?;
@@ -113,35 +113,41 @@ impl Prober<'_> {
         let (halves, views, operation) = (self.halves.halves(), &result.viewed(), &result.operation);
         let reporter = Reporter { halves, operation, views };
         let Symptom { kind, evidence, violators, .. } = &hit.symptom;
+        let names = Vec::from_iter(violators.iter().map(|side| halves[*side].label.as_str())).join(", ");
         let finding = match (reporter.failure(), kind) {
+            _ if hit.symptom.is_leak() => {
+                reporter.finding(evidence, format!("a credential follows the redirect in {names}"))
+            }
             (Some((finding, _)), _) => finding,
             (None, Kind::Spelling) => reporter.spelling(evidence),
-            (None, Kind::Violation) => {
-                let names: Vec<&str> = violators.iter().map(|side| halves[*side].label.as_str()).collect();
-                reporter
-                    .finding(evidence, format!("the string does not arrive whole in {}", names.join(", ")))
-            }
+            (None, Kind::Violation) => reporter.finding(evidence, format!("the string does not arrive whole in {names}")),
             // One field of an error says little without the others.
             (None, _) if evidence.subject == Subject::Error => {
+                let step = evidence.path.split("/error").next().unwrap_or_default();
                 let whole =
-                    reporter.divergence(&Difference::new(Subject::Ending, "/error", evidence.values.clone()));
+                    reporter.divergence(&Difference::new(Subject::Ending, &format!("{step}/error"), evidence.values.clone()));
                 Finding { message: "another error".to_owned(), ..whole }
             }
             (None, _) => reporter.divergence(evidence),
         };
         let variables = environment(&hit.trial.changes);
-        let mut exchanges = hit
-            .trial
-            .changes
-            .iter()
-            .any(|own| own.place().starts_with("/replies"))
-            .then(|| written::exchanges(operation));
-        exchanges.iter_mut().for_each(|own| Mask::for_operation(operation).value_at("", own));
+        let masked = |mut value: Json| {
+            Mask::for_operation(operation).value_at("", &mut value);
+            value
+        };
+        let has_steps = !operation.steps.is_empty();
+        let has_replies = !has_steps && hit.trial.changes.iter().any(|own| own.place().starts_with("/replies"));
+        let config = hit.trial.changes.iter().find_map(|own| match &own.edit {
+            Edit::Config { key, value } => Some(masked(Json::object([(key, value.as_str().into())]))),
+            _ => None,
+        });
         Finding {
+            exchanges: has_replies.then(|| masked(written::exchanges(operation))),
+            steps: has_steps.then(|| masked(written::steps(operation))),
+            config,
             change: Some(self.words(hit)),
             environment: (!variables.is_empty())
                 .then(|| Json::object(variables.into_iter().map(|(name, value)| (name, value.into())))),
-            exchanges,
             ..finding
         }
     }

@@ -1,20 +1,22 @@
 //! Each fault, at each exchange.
 
 use super::change::{CLOCK_MS, Change, Edit, Family};
-use super::pieces;
-use super::replies::error;
-use sdk_parity_core::compare::finding::Rank::{Likely, Unusual};
-use sdk_parity_core::fixture::{Content, Fault, Operation, Reply};
-use sdk_parity_core::pattern::Pattern;
+use super::headers::with_headers;
+use super::replies::{ERRORS, error};
+use super::seed::Seed;
+use super::{pieces, redirects};
+use sdk_parity_core::compare::finding::Rank::Likely;
+use sdk_parity_core::fixture::{Content, Fault, Reply};
 use sdk_parity_core::stream;
 use std::time::{Duration, UNIX_EPOCH};
 
 /// More failures in a row than a client is likely to sit through.
 const OUTAGE: usize = 8;
 
-pub fn changes(seed: &Operation) -> Vec<Change> {
+/// With `is_alone`, also the statuses that are otherwise among the changes to replies.
+pub fn changes(seed: &Seed, is_alone: bool) -> Vec<Change> {
     let mut all = Vec::new();
-    for (exchange, own) in seed.exchanges.iter().enumerate().filter(|(_, own)| own.reply.fault.is_none()) {
+    for (exchange, own) in seed.operation.exchanges.iter().enumerate().filter(|(_, own)| own.reply.fault.is_none()) {
         let mut before = |reply: Reply, times: usize, words: &str, family, rank| {
             let words = if times > 1 { format!("{words}, {times} times") } else { words.to_owned() };
             let edit = Edit::Before { exchange, replies: vec![reply; times], words };
@@ -27,10 +29,6 @@ pub fn changes(seed: &Operation) -> Vec<Change> {
         };
         let bare = |fault| Reply { fault: Some(fault), ..Reply::default() };
         let partial = |fault| Reply { fault: Some(fault), ..first_half(&own.reply) };
-        let with_header = |status, name: &str, value: &str| Reply {
-            headers: vec![(name.to_owned(), Pattern::Scalar(value.into()))],
-            ..error(status)
-        };
         before(bare(Fault::Reset), 1, "is a reset connection", Family::Connection, Likely);
         before(bare(Fault::Reset), OUTAGE, "is a reset connection", Family::Connection, Likely);
         before(bare(Fault::Refuse), 1, "is a refused connection", Family::Connection, Likely);
@@ -39,19 +37,17 @@ pub fn changes(seed: &Operation) -> Vec<Change> {
             before(partial(Fault::Truncate), 1, "is cut off halfway", Family::Broken, Likely);
             before(partial(Fault::Reset), 1, "is reset halfway", Family::Broken, Likely);
         }
-        for status in [503, 500, 429, 502, 504, 408, 409, 400] {
+        let is_new = |status: &u16| is_alone || ERRORS.iter().all(|(own, _)| own != status);
+        for status in [503, 500, 429, 502, 504, 408, 409, 400].into_iter().filter(is_new) {
             before(error(status), 1, &format!("is a {status}"), Family::Status, Likely);
         }
         before(error(503), OUTAGE, "is a 503", Family::Status, Likely);
-        let later = Duration::from_millis(seed.setting.clock.unwrap_or(CLOCK_MS) + 20_000);
+        let later = Duration::from_millis(seed.operation.setting.clock.unwrap_or(CLOCK_MS) + 20_000);
         for seconds in ["0", "2", "30", &httpdate::fmt_http_date(UNIX_EPOCH + later)] {
             let words = format!("is a 429 with Retry-After: {seconds}");
-            before(with_header(429, "retry-after", seconds), 1, &words, Family::RetryAfter, Likely);
+            before(with_headers(&error(429), &[("retry-after", seconds)]), 1, &words, Family::RetryAfter, Likely);
         }
-        for status in [307, 302] {
-            let words = format!("is a {status} redirect");
-            before(with_header(status, "location", "/moved"), 1, &words, Family::Redirect, Unusual);
-        }
+        all.extend(redirects::changes(seed, exchange));
     }
     all
 }

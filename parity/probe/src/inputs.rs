@@ -4,13 +4,24 @@ use super::change::{Change, Edit, Family};
 use super::values::{instead_of, is_member, places};
 use crate::bounds::Bounds;
 use sdk_parity_core::compare::finding::Rank;
+use sdk_parity_core::fixture::calls::{Call, calls};
 use sdk_parity_core::fixture::{AttachmentKind, Operation};
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::text::snake_case;
 
+/// `bounds` are those of the first call.
 pub fn changes(seed: &Operation, bounds: Option<&Bounds>) -> Vec<Change> {
+    let calls = calls(seed);
+    let mut all = of_call(&calls[0], bounds);
+    for call in &calls[1..] {
+        all.extend(of_call(call, None).into_iter().map(|own| Change { step: call.step, ..own }));
+    }
+    all
+}
+
+fn of_call(seed: &Call, bounds: Option<&Bounds>) -> Vec<Change> {
     let mut all = Vec::new();
-    for (at, value) in places(&seed.input) {
+    for (at, value) in places(seed.input) {
         let whole = format!("/input{at}");
         let around = seed.attachments.iter().find(|own| pointer::covers(&own.at, &whole));
         let holds_attachment = seed.attachments.iter().any(|own| pointer::covers(&whole, &own.at));
@@ -43,7 +54,7 @@ pub fn changes(seed: &Operation, bounds: Option<&Bounds>) -> Vec<Change> {
         all.extend(suggested.map(|(at, value)| {
             Change::new(Edit::Input { at, value: Some(value) }, Family::Ordinary, Rank::Likely, 0)
         }));
-        if is_member(&seed.input, &at) {
+        if is_member(seed.input, &at) {
             all.push(set(None, Family::Absent, Rank::Likely, 0));
             all.extend((*value != Json::Null).then(|| set(Some(Json::Null), Family::Null, Rank::Likely, 0)));
             all.extend(renamings(&at).filter(|_| !holds_attachment));

@@ -1,6 +1,12 @@
 //! `parity probe`: varies each operation, and reports the changes that make the halves differ.
 
+mod apply;
 mod bounds;
+mod calls;
+mod config;
+mod headers;
+mod redirects;
+mod xml;
 mod cause;
 mod change;
 mod confirm;
@@ -49,8 +55,7 @@ pub struct Budget {
 pub struct Options {
     pub seed: u64,
     pub budget: Budget,
-    /// Try faults, in place of inputs, replies and environments.
-    pub faults: bool,
+    pub only_faults: bool,
 }
 
 pub struct Probed {
@@ -94,8 +99,7 @@ pub fn probe(
     let started = Instant::now();
     // What a contract makes of an operation is a variation of it already.
     let written = selected.iter().copied().filter(|index| fixtures.operations[*index].contract.is_none());
-    let (selected, scenarios): (Vec<usize>, Vec<usize>) =
-        written.partition(|index| fixtures.operations[*index].steps.is_empty());
+    let selected: Vec<usize> = written.collect();
     let bounds = selected.iter().map(|index| {
         let operation = &fixtures.operations[*index];
         let stated = Bounds::of(fixtures, operation)?;
@@ -109,10 +113,6 @@ pub fn probe(
     let sampled =
         sample_as(fixtures, selected.iter().copied().zip(clocked.iter().map(AsRef::as_ref)), halves);
     let mut findings = Findings::new(fixtures, halves.halves());
-    findings.skipped.extend(scenarios.into_iter().map(|index| Skipped {
-        operation: fixtures.operations[index].name.clone(),
-        reason: "`steps` are not varied; `parity diff` compares them".to_owned(),
-    }));
     let mut in_seeds = 0;
     let mut is_usable = |own: &Sampled| {
         let mut shown = Findings::new(fixtures, halves.halves());
@@ -140,9 +140,9 @@ pub fn probe(
     let until = options.budget.time.map(|time| {
         Instant::now() + time.saturating_sub(started.elapsed()).max(time / 2).mul_f64(SEARCH_SHARE)
     });
+    let plan = Plan::new(&seeds, halves.halves(), options.only_faults, options.seed);
     let mut prober = Prober { seeds: &seeds, halves, deadline };
-    let searched =
-        search::search(&mut prober, Plan::new(&seeds, options.faults, options.seed), options.budget, until);
+    let searched = search::search(&mut prober, plan, options.budget, until);
     (findings.seed, findings.inputs_tried) = (Some(options.seed), Some(searched.tried));
     findings.search = Some(Search { in_seeds, ..searched.summary });
     findings.compared = if searched.tried > 0 { seeds.len() } else { 0 };

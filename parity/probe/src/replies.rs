@@ -1,19 +1,24 @@
 //! Changes to what the server answers.
 
-use super::change::{Change, Edit, Family};
-use super::streams;
+use super::change::{Change, Edit, Family, NEW_FIELD};
+use super::seed::Seed;
+use super::{headers, streams, xml};
 use super::values::{BIG_INTEGER, instead_of, is_member, number, places};
 use sdk_parity_core::compare::finding::Rank::{Invalid, Likely, Unusual};
-use sdk_parity_core::fixture::{Content, Operation, Reply};
+use sdk_parity_core::fixture::{Content, Reply};
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::pattern::Pattern;
 use sdk_parity_core::stream;
 
 const HTML: &str = "<html><body><h1>Something went wrong</h1></body></html>";
+/// Each with its tier.
+pub const ERRORS: [(u16, u8); 9] =
+    [(404, 0), (500, 1), (400, 1), (429, 1), (503, 0), (401, 1), (408, 2), (409, 2), (422, 2)];
 
-pub fn changes(seed: &Operation) -> Vec<Change> {
+pub fn changes(seed: &Seed) -> Vec<Change> {
     let mut all = Vec::new();
     for (exchange, own) in seed
+        .operation
         .exchanges
         .iter()
         .enumerate()
@@ -21,6 +26,11 @@ pub fn changes(seed: &Operation) -> Vec<Change> {
     {
         all.extend(statuses(exchange));
         all.extend(bodies(exchange, &own.reply));
+        all.extend(headers::changes(seed, exchange));
+        if let Some(tree) = xml::tree(&own.reply) {
+            all.extend(xml::changes(exchange, &tree));
+            continue;
+        }
         if let Content::Json(body) = &own.reply.content {
             fields(exchange, None, &body.to_json(), &mut all);
             continue;
@@ -65,8 +75,7 @@ fn statuses(exchange: usize) -> Vec<Change> {
         before(with_json(403, &under("message")), r#"{"message":"x"}"#, Family::Status, 0),
         before(with_json(400, &under("error")), r#"{"error":"x"}"#, Family::Status, 1),
     ];
-    let plain = [(404, 0), (500, 1), (400, 1), (429, 1), (503, 1), (401, 2), (408, 2), (409, 2), (422, 2)];
-    all.extend(plain.map(|(status, tier)| before(error(status), "a JSON error", Family::Status, tier)));
+    all.extend(ERRORS.map(|(status, tier)| before(error(status), "a JSON error", Family::Status, tier)));
     all
 }
 
@@ -104,17 +113,8 @@ fn bodies(exchange: usize, seed: &Reply) -> Vec<Change> {
         all.push(instead(created, "is a 201", Family::Ordinary, Likely, 1));
     }
     let marked = with_text(status, "application/json", &format!("\u{feff}{text}"));
-    let charset = with_text(status, "application/json; charset=utf-8", &text);
     let half = with_text(status, "application/json", &text[..text.floor_char_boundary(text.len() / 2)]);
     all.extend([
-        instead(charset, "names its charset", Family::Framing, Likely, 1),
-        instead(
-            with_text(status, "text/plain", &text),
-            "is labelled text/plain",
-            Family::Framing,
-            Unusual,
-            2,
-        ),
         instead(marked, "starts with a byte order mark", Family::Framing, Unusual, 2),
         instead(half, "holds half of its JSON", Family::NotJson, Invalid, 2),
     ]);
@@ -158,9 +158,9 @@ fn fields(exchange: usize, line: Option<usize>, body: &Json, all: &mut Vec<Chang
         }
         if seed.as_object().is_some() {
             let tier = u8::from(!at.is_empty());
-            set(&pointer::join(&at, "addedLater"), Some("a".into()), Family::UnknownKey, Likely, tier);
+            set(&pointer::join(&at, NEW_FIELD), Some("a".into()), Family::UnknownKey, Likely, tier);
             set(&pointer::join(&at, "added_later"), Some("a".into()), Family::UnknownKey, Likely, 2);
-            set(&pointer::join(&at, "addedLater"), Some(number(BIG_INTEGER)), Family::Huge, Likely, tier);
+            set(&pointer::join(&at, NEW_FIELD), Some(number(BIG_INTEGER)), Family::Huge, Likely, tier);
         }
     }
 }

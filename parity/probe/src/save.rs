@@ -1,6 +1,10 @@
 //! `probe --save`: findings as operations of the fixtures file.
 
 use super::change::CLOCK;
+use super::redirects::OTHER_HOST;
+use sdk_parity_core::mask::is_credential_key;
+use sdk_parity_core::secret::SHORTEST;
+use sdk_parity_core::url::Origin;
 use sdk_parity_core::fixture::written;
 use sdk_parity_core::fixture::{Edit, Fixtures, Known, Operation};
 use sdk_parity_core::json::Json;
@@ -26,6 +30,7 @@ const NOT_COPIED: &[&str] = &[
     "contracts",
     "accept_survivors",
     "accept_findings",
+    "steps",
 ];
 
 pub struct Saved {
@@ -40,20 +45,15 @@ pub struct Saved {
 /// which half is right is the user's to say.
 pub fn add(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<Saved, LoadError> {
     let identity = |own: &Operation| {
-        format!(
-            "{} {} {} {}",
-            own.callee,
-            own.config,
-            written::input(own).canonical(),
-            written::exchanges(own)
-        )
+        let (input, replies, steps) = (written::input(own).canonical(), written::exchanges(own), written::steps(own));
+        format!("{} {} {input} {replies} {steps}", own.callee, with_other_origin(own))
     };
     let mut present: HashSet<String> = fixtures.operations.iter().map(identity).collect();
     let mut taken: HashSet<String> = fixtures.operations.iter().map(|own| own.name.clone()).collect();
     let mut saved = Saved { edits: Vec::new(), names: Vec::new(), unsaved: 0 };
     let mut added = Vec::new();
     for (operation, change) in operations.iter().filter(|(own, _)| present.insert(identity(own))) {
-        if written::exchanges(operation).to_string().contains(r#"{"$$ref":"#) {
+        if format!("{}{}", written::exchanges(operation), written::steps(operation)).contains(r#"{"$$ref":"#) {
             saved.unsaved += 1;
             continue;
         }
@@ -75,6 +75,30 @@ pub fn add(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<Sa
     Ok(saved)
 }
 
+/// A file names its `hosts` for all operations, so one operation names the target of its redirect in `config`.
+fn with_other_origin(operation: &Operation) -> Json {
+    let headers = operation.exchanges.iter().flat_map(|own| &own.reply.headers);
+    let mut origins = headers.filter_map(|(_, own)| Origin::split(own.as_str()?)).map(|(origin, _)| origin);
+    let other = origins.find(|own| own.host == OTHER_HOST).map(|own| ("elsewhere_url".to_owned(), own.to_string().into()));
+    Json::object(operation.config.as_object().cloned().into_iter().flatten().chain(other))
+}
+
+/// What differs from the seed's `config`, and the `secrets` that make a leak to another origin fail.
+fn settings(operation: &Operation, original: &Operation, written: &Json) -> Vec<(&'static str, Json)> {
+    let config = with_other_origin(operation);
+    let entries = || config.as_object().into_iter().flatten();
+    let changed = Vec::from_iter(entries().filter(|(key, own)| original.config.get(key) != Some(own)));
+    let own = written.get("config").and_then(Json::as_object).into_iter().flatten().chain(changed.iter().copied());
+    let own = (!changed.is_empty()).then(|| ("config", Json::object(own.map(|(key, own)| (key, own.clone())))));
+    let is_secret = |(key, own): &(&String, &Json)| {
+        operation.setting.secrets.contains(key) || (is_credential_key(key) && own.as_str().is_some_and(|own| own.len() >= SHORTEST))
+    };
+    let secrets = Vec::from_iter(entries().filter(is_secret).map(|(key, _)| Json::from(key.as_str())));
+    let is_redirected = config != *operation.config && !secrets.is_empty();
+    let clock = (original.setting.clock != operation.setting.clock).then(|| ("clock", CLOCK.into()));
+    own.into_iter().chain(is_redirected.then_some(("secrets", Json::Array(secrets)))).chain(clock).collect()
+}
+
 fn label(change: &str) -> String {
     let worded = change.replace("[]", "empty").replace("\"\"", "empty").replace("{}", "empty");
     let words = worded.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
@@ -89,8 +113,7 @@ fn label(change: &str) -> String {
 fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -> Json {
     let seed = written::operation(operation);
     let original = fixtures.operations.iter().find(|own| own.name == operation.name);
-    let clock =
-        original.filter(|own| own.setting.clock != operation.setting.clock).map(|_| ("clock", CLOCK.into()));
+    let settings = original.map(|own| settings(operation, own, &seed)).unwrap_or_default();
     let kept = seed.as_object().into_iter().flatten().filter(|(key, _)| !NOT_COPIED.contains(&key.as_str()));
     let kept = kept.map(|(key, value)| (key.as_str(), value.clone()));
     let entry = |known: &Known| match &known.at[..] {
@@ -109,6 +132,10 @@ fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -
         }
         _ => ("exchanges", exchanges.clone()),
     };
+    let calls = match operation.steps.is_empty() {
+        true => vec![("input", written::input(operation)), replies],
+        false => vec![("steps", written::steps(operation))],
+    };
     let head = [
         ("name", name.into()),
         operation.callee.written(),
@@ -117,8 +144,8 @@ fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -
     Json::object(
         head.into_iter()
             .chain(kept)
-            .chain(clock)
+            .chain(settings)
             .chain(known)
-            .chain([("input", written::input(operation)), replies]),
+            .chain(calls),
     )
 }

@@ -9,6 +9,7 @@ use super::seed::general;
 use super::trial::{Kind, Trial, TrialResult};
 use sdk_parity_core::compare::finding::Search;
 use sdk_parity_core::compare::halves::Call;
+use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Instant;
 
@@ -28,6 +29,9 @@ pub struct Searched {
     /// By seed, the paths at which a difference has been run a second time.
     repeated_at: HashSet<(usize, String)>,
     restarts: HashMap<(Option<usize>, Family), usize>,
+    /// Trials that were left out, since others like them hung or crashed.
+    given_up: Vec<Trial>,
+    topics_tried: HashSet<String>,
 }
 
 pub fn search(prober: &mut Prober, mut plan: Plan, budget: Budget, until: Option<Instant>) -> Searched {
@@ -62,17 +66,25 @@ pub fn search(prober: &mut Prober, mut plan: Plan, budget: Budget, until: Option
             by_count.min((searched.tried as f64 / share.min(1.0)) as usize),
         );
     }
-    searched.summary.untried +=
-        plan.singles.len() + waiting.iter().filter(|own| own.changes.len() == 1).count();
+    let left = searched.given_up.iter().chain(&waiting).filter(|own| own.is_single()).chain(&plan.singles);
+    let mut never_varied = IndexSet::new();
+    for trial in left {
+        searched.summary.untried += 1;
+        *searched.summary.untried_by_part.entry(trial.changes[0].part()).or_default() += 1;
+        never_varied.extend(trial.topics(prober.seeds).into_iter().filter(|own| !searched.topics_tried.contains(own)));
+    }
+    searched.summary.untried_by_part.sort_by(|_, one, _, other| other.cmp(one));
+    (searched.summary.never_varied, searched.summary.unsupported) = (Vec::from_iter(never_varied), plan.unsupported);
     searched
 }
 
 fn refill(waiting: &mut VecDeque<Trial>, plan: &mut Plan, combinations: &mut usize) {
-    let room = match plan.singles.front() {
-        Some(next) if next.changes[0].tier == 0 => 0,
-        Some(_) => COMBINED,
-        None => BATCH,
+    let room = match plan.singles.len() {
+        _ if plan.foremost > 0 => 0,
+        0 => BATCH,
+        _ => COMBINED,
     };
+    plan.foremost = plan.foremost.saturating_sub(BATCH);
     waiting.extend(plan.singles.drain(..plan.singles.len().min(BATCH - room)));
     let before = waiting.len();
     waiting.extend(std::iter::from_fn(|| plan.combination()).take(room.min(*combinations)));
@@ -97,8 +109,8 @@ impl Searched {
                 count(Some(trial.seed)) >= RESTARTS_IN_SEED || count(None) >= RESTARTS_IN_ALL
             };
             if trial.changes.iter().any(is_given_up) {
-                self.summary.untried += usize::from(trial.changes.len() == 1);
-            } else if let Some(call) = prober.call(&trial, false) {
+                self.given_up.push(trial);
+            } else if let Ok(call) = prober.call(&trial, false) {
                 trials.push(trial);
                 calls.push(call);
             }
@@ -126,6 +138,7 @@ impl Searched {
     fn note(&mut self, prober: &mut Prober, plan: &mut Plan, trial: Trial, mut result: TrialResult) {
         self.rule_out_chance(prober, &trial, &mut result);
         self.tried += 1;
+        self.topics_tried.extend(trial.topics(prober.seeds));
         self.summary.outside_handlers += usize::from(result.is_handler_error);
         let first = &trial.changes[0];
         if result.has_restarted {
@@ -139,7 +152,7 @@ impl Searched {
                     .then(|| (trial.seed, first.place())),
             );
         } else if result.symptoms.iter().all(|symptom| symptom.kind == Kind::Spelling) {
-            plan.note_harmless(&trial);
+            plan.note_harmless(&prober.seeds[trial.seed], &trial);
         }
         for mut symptom in result.symptoms {
             let mut trial = trial.clone();

@@ -1,6 +1,8 @@
 //! An operation as the starting point of a probe, with what it shows before anything is changed.
 
-use super::change::{CLOCK_MS, Change, Edit, Family, apply};
+use super::apply::apply;
+use super::calls;
+use super::change::{CLOCK_MS, Change, Edit, Family};
 use super::property::{Slot, slots};
 use crate::bounds::Bounds;
 use sdk_parity_core::compare::contrast::{Viewed, contrast};
@@ -10,6 +12,8 @@ use sdk_parity_core::compare::spelling::spellings;
 use sdk_parity_core::compare::values::{Difference, Subject};
 use sdk_parity_core::compare::variation::{Variation, Variations};
 use sdk_parity_core::fixture::{Exchange, Operation};
+use sdk_parity_core::observation::Request;
+use std::rc::Rc;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -22,6 +26,7 @@ pub struct Seed<'a> {
     sampled: &'a Sampled<'a>,
     pub bounds: Option<&'a Bounds>,
     pub slots: Vec<Slot>,
+    pub as_other_call: Option<Rc<Operation>>,
     /// A time limit for the search, which cannot afford the operation's own on every hang.
     pub search_timeout_ms: u64,
     /// By paths in which every request is the first. It grows, since a change can bring out a new id.
@@ -30,8 +35,21 @@ pub struct Seed<'a> {
     respelt: HashSet<String>,
 }
 
-/// The path with every index as `*`: what differs in one element or attempt would differ in all.
+/// Why changes are not tried.
+pub enum Obstacle {
+    /// They do not fit the seed, or its `input_schema` rules them out.
+    Unfit,
+    /// Fewer than two halves have this.
+    Needs(&'static str),
+}
+
+fn without_step(path: &str) -> &str {
+    path.strip_prefix("/steps/").and_then(|rest| Some(&rest[rest.find('/')?..])).unwrap_or(path)
+}
+
+/// The path with every index as `*`: what differs in one element, attempt or step would differ in all.
 pub fn general(path: &str) -> String {
+    let path = without_step(path);
     let is_url = path.split('/').nth(3) == Some("url");
     let steps = path.split('/').enumerate().map(|(depth, step)| {
         if step.parse::<usize>().is_ok() && !(is_url && depth > 3) { "*" } else { step }
@@ -42,7 +60,7 @@ pub fn general(path: &str) -> String {
 /// What is drawn anew for one request is drawn anew for its retries.
 fn as_first_request(place: &Difference) -> Difference {
     let inside = place.path.strip_prefix("/requests/").and_then(|rest| rest.split_once('/'));
-    let path = inside.map_or_else(|| place.path.clone(), |(_, rest)| format!("/requests/0/{rest}"));
+    let path = inside.map_or_else(|| without_step(&place.path).to_owned(), |(_, rest)| format!("/requests/0/{rest}"));
     Difference { path, ..place.clone() }
 }
 
@@ -73,6 +91,7 @@ impl<'a> Seed<'a> {
         Seed {
             unstable: RefCell::new(Variations(variations.collect())),
             slots: slots(operation, &views),
+            as_other_call: calls::as_other_call(operation, &sampled.runs[0].observations[0].traffic.requests),
             search_timeout_ms: operation.timeout_ms.min(SEARCH_TIMEOUT_MS + 2 * slowest_ms),
             differing: differing.iter().map(|each| (each.subject, general(&each.path))).collect(),
             respelt: spellings(&views).iter().map(|each| general(&each.path)).collect(),
@@ -80,6 +99,29 @@ impl<'a> Seed<'a> {
             sampled,
             bounds,
         }
+    }
+
+    /// Those of the first half.
+    pub fn requests(&self) -> &'a [Request] {
+        &self.sampled.runs[0].observations[0].traffic.requests
+    }
+
+    pub fn request_for(&self, exchange: usize) -> Option<&'a Request> {
+        self.requests().iter().find(|own| own.exchange == Some(exchange))
+    }
+
+    /// Whether the other seed can run on this one's client, and shows no difference that this one lacks.
+    pub fn can_follow(&self, other: &Seed) -> bool {
+        let sides = |seed: &Seed| Vec::from_iter(seed.sampled.runs.iter().map(|own| own.side));
+        let (own, theirs) = (self.operation, other.operation);
+        (&own.config, &own.setting.env, own.is_request_only) == (&theirs.config, &theirs.setting.env, theirs.is_request_only)
+            && std::sync::Arc::ptr_eq(&own.file, &theirs.file)
+            && sides(self) == sides(other)
+            && other.differing.is_subset(&self.differing)
+    }
+
+    pub fn has_differing_url(&self) -> bool {
+        self.differing.iter().any(|(subject, _)| *subject == Subject::Url)
     }
 
     /// Whether the halves already differ at this path, or above it.
@@ -110,34 +152,52 @@ impl<'a> Seed<'a> {
         self.respelt.contains(&general(path))
     }
 
-    /// None if the changes do not fit, or `input_schema` or the halves' capabilities rule them out.
-    pub fn call(&self, changes: &[Change], halves: &[Half], timeout_ms: u64) -> Option<Call> {
-        let operation = Operation { timeout_ms, ..apply(self.operation, changes)? };
-        let is_bounded = self.bounds.filter(|own| own.is_limit && changes.iter().any(Change::is_to_input));
+    pub fn call(&self, changes: &[Change], halves: &[Half], timeout_ms: u64) -> Result<Call, Obstacle> {
+        // As another call, it has the wires by which a second call's replies are chosen.
+        let is_paired = changes.iter().any(|own| own.place() == "/calls");
+        let original = self.as_other_call.as_deref().filter(|_| is_paired).unwrap_or(self.operation);
+        let operation = Operation { timeout_ms, ..apply(original, changes).ok_or(Obstacle::Unfit)? };
+        let is_to_first_input = |own: &Change| own.is_to_input() && own.step.is_none();
+        let is_bounded = self.bounds.filter(|own| own.is_limit && !is_paired && changes.iter().any(is_to_first_input));
         if is_bounded.is_some_and(|bounds| !bounds.allows(&operation.input)) {
-            return None;
+            return Err(Obstacle::Unfit);
         }
-        let has_fault = operation.exchanges.iter().any(|exchange| exchange.reply.fault.is_some());
-        let is_raw = |change: &Change| {
-            change.is_to_input()
-                && (change.family == Family::Dots
-                    || change.value().is_some_and(|own| own.as_str().is_some_and(|own| own.contains('\\'))))
-        };
-        let needs = [("faults", has_fault), ("raw_target", changes.iter().any(is_raw))];
-        let must_wait = |change: &Change| match &change.edit {
-            Edit::Before { replies, .. } => {
-                replies.len() > 1 || matches!(change.family, Family::RetryAfter | Family::Silence)
+        let mut sides: Vec<usize> = self.sampled.runs.iter().map(|runs| runs.side).collect();
+        for (what, has) in changes.iter().flat_map(needs) {
+            sides.retain(|side| has(&halves[*side]));
+            if sides.len() < 2 {
+                return Err(Obstacle::Needs(what));
             }
-            _ => false,
-        };
-        let can = |side: &usize| {
-            // With no virtual clock it would seem to hang.
-            (halves[*side].has_clock() || !changes.iter().any(must_wait))
-                && needs.iter().all(|(name, is_needed)| {
-                    !is_needed || !halves[*side].profile.unsupported.contains_key(*name)
-                })
-        };
-        let sides: Vec<usize> = self.sampled.runs.iter().map(|runs| runs.side).filter(can).collect();
-        (sides.len() > 1).then_some(Call { operation, sides })
+        }
+        Ok(Call { operation, sides })
     }
+}
+
+/// What a half must have, in words, and the test for it.
+type Need = (&'static str, fn(&Half) -> bool);
+
+fn needs(change: &Change) -> impl Iterator<Item = Need> + use<> {
+    fn supports(half: &Half, capability: &str) -> bool {
+        !half.profile.unsupported.contains_key(capability)
+    }
+    let replies = if let Edit::Before { replies, .. } = &change.edit { &replies[..] } else { &[] };
+    let has_backslash = change.value().is_some_and(|own| own.as_str().is_some_and(|own| own.contains('\\')));
+    // With no virtual clock it would seem to hang.
+    let must_wait = replies.len() > 1
+        || matches!(change.family, Family::RetryAfter | Family::RateLimit | Family::Silence | Family::Expiry);
+    let all: [(bool, Need); 5] = [
+        (replies.iter().any(|own| own.fault.is_some()), ("`faults`", |half| supports(half, "faults"))),
+        (
+            change.is_to_input() && (change.family == Family::Dots || has_backslash),
+            ("`raw_target`", |half| supports(half, "raw_target")),
+        ),
+        (change.place() == "/calls", ("`steps`", |half| half.profile.plays_steps && supports(half, "steps"))),
+        (must_wait, ("a virtual clock", Half::has_clock)),
+        // Any other half would look the host up.
+        (
+            change.family == Family::OtherOrigin,
+            ("the guard or the proxy", |half| half.profile.guarded || half.profile.is_proxied),
+        ),
+    ];
+    all.into_iter().filter_map(|(is_needed, need)| is_needed.then_some(need))
 }

@@ -1,6 +1,7 @@
 //! Changes to a reply that is a stream: NDJSON, server-sent events, or any other bytes.
 
-use super::change::{Change, Edit, Family, with_field};
+use super::apply::with_field;
+use super::change::{Change, Edit, Family};
 use super::pieces::{cut, splice, with_pieces};
 use super::values::places;
 use sdk_parity_core::compare::finding::Rank::{Likely, Unusual};

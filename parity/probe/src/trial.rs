@@ -1,8 +1,10 @@
 //! One changed operation, and the symptoms that running it shows.
 
-use super::change::{Change, Family};
+use super::change::{Change, Edit, Family};
 use super::property::{Slot, violation};
+use super::redirects;
 use super::seed::Seed;
+use sdk_parity_core::compare::harm::Harm;
 use sdk_parity_core::compare::contrast::{Viewed, contrast};
 use sdk_parity_core::compare::finding::Rank;
 use sdk_parity_core::compare::halves::{Half, Observed};
@@ -20,6 +22,19 @@ pub struct Trial {
     pub changes: Vec<Change>,
     /// Of trials that show the same, the lowest is the simplest.
     pub order: usize,
+}
+
+impl Trial {
+    /// Whether it was planned by itself, and is no combination.
+    pub fn is_single(&self) -> bool {
+        self.changes.len() == 1 || self.changes[0].family == Family::Environment
+    }
+
+    /// Its kind of change, and its field if it has one.
+    pub fn topics(&self, seeds: &[Seed]) -> Vec<String> {
+        let first = &self.changes[0];
+        [first.kind()].into_iter().chain(first.field(seeds[self.seed].operation)).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,8 +55,29 @@ pub struct Symptom {
     pub violators: Vec<usize>,
     /// The best rank that it can have, whatever the change.
     pub best_rank: Rank,
+    pub harm: Harm,
     /// How far into the path the changed input goes.
     pub depth: usize,
+}
+
+impl Symptom {
+    /// Whether a credential followed a redirect.
+    pub fn is_leak(&self) -> bool {
+        self.harm == Harm::Credential && !self.violators.is_empty()
+    }
+
+    fn of_leak(evidence: Difference) -> Symptom {
+        let violators = Vec::from_iter(evidence.values.iter().filter_map(|(side, own)| own.as_ref().and(Some(*side))));
+        Symptom {
+            kind: if violators.len() == evidence.values.len() { Kind::Violation } else { Kind::Divergence },
+            effect: format!("leak {violators:?}"),
+            evidence,
+            violators,
+            best_rank: Rank::Likely,
+            harm: Harm::Credential,
+            depth: 0,
+        }
+    }
 }
 
 pub struct TrialResult {
@@ -53,6 +89,7 @@ pub struct TrialResult {
     pub has_restarted: bool,
     /// A handler could not pass the input on, so its SDK was not asked.
     pub is_handler_error: bool,
+    leak: Option<Symptom>,
 }
 
 impl TrialResult {
@@ -70,15 +107,19 @@ impl TrialResult {
             changes.iter().any(breaks_the_form) && failures().any(Failure::is_handlers_own);
         let has_hung = observed.iter().any(|(_, own)| matches!(own.outcome, Outcome::Timeout { .. }));
         let has_restarted = has_hung || failures().any(Failure::has_ended_process);
+        let leak = redirects::leak(&operation, observed).map(Symptom::of_leak);
         let mut result =
-            TrialResult { operation, views, symptoms: Vec::new(), has_restarted, is_handler_error };
+            TrialResult { operation, views, symptoms: Vec::new(), has_restarted, is_handler_error, leak };
         result.read_symptoms(seed, changes);
         result
     }
 
     pub fn read_symptoms(&mut self, seed: &Seed, changes: &[Change]) {
-        self.symptoms =
-            if self.is_handler_error { Vec::new() } else { symptoms(seed, changes, &self.viewed()) };
+        self.symptoms = match &self.leak {
+            Some(leak) => vec![leak.clone()],
+            None if self.is_handler_error => Vec::new(),
+            None => symptoms(seed, changes, &self.viewed()),
+        };
     }
 
     pub fn viewed(&self) -> Vec<Viewed<'_>> {
@@ -108,15 +149,20 @@ fn symptoms(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Symptom> {
     let is_changed =
         |slot: &&Slot| changes.iter().any(|own| own.place().strip_prefix("/input") == Some(&slot.input));
     let depth = seed.slots.iter().filter(is_changed).map(Slot::depth).max().unwrap_or(0);
-    let symptom = |kind, effect, evidence| Symptom {
+    let symptom = |kind, effect, evidence: Difference| Symptom {
         kind,
         effect,
+        harm: harm(&evidence, changes),
         evidence,
         violators: Vec::new(),
         best_rank: Rank::Likely,
         depth,
     };
-    let is_new = |each: &Difference| !seed.differs_at(each) && !seed.is_chance(each);
+    // A longer base path moves each segment, and so one that differs in the seed.
+    let is_url_moved = seed.has_differing_url() && changes.iter().any(|own| matches!(own.edit, Edit::Config { .. }));
+    let is_new = |each: &Difference| {
+        !(seed.differs_at(each) || seed.is_chance(each) || (is_url_moved && each.subject == Subject::Url))
+    };
     let differences: Vec<Difference> = contrast(views).into_iter().filter(is_new).collect();
     // The first is the nearest to the cause: a request that differs explains a result that does.
     let mut all = Vec::from_iter(differences.first().map(|first| Symptom {
@@ -137,12 +183,26 @@ fn symptoms(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Symptom> {
     all
 }
 
+fn harm(difference: &Difference, changes: &[Change]) -> Harm {
+    let is_given = changes.iter().any(|own| own.is_to_input() && own.value().is_some_and(|own| *own != Json::Null));
+    let breaks_a_reply = |own: &Change| {
+        matches!(own.edit, Edit::Field { .. })
+            && matches!(own.family, Family::Null | Family::Absent | Family::WrongType | Family::NoBody)
+    };
+    match difference.subject {
+        Subject::Ending if changes.iter().any(breaks_a_reply) => Harm::Validation,
+        // The cookie is the server's, and goes back to it.
+        Subject::Header if changes.iter().any(|own| own.family == Family::Cookie) => Harm::Header,
+        _ => Harm::of(difference, is_given),
+    }
+}
+
 fn failure(changes: &[Change], views: &[Viewed]) -> Option<Symptom> {
     let failures = || views.iter().map(|(side, view)| (*side, view.failure.as_ref()));
     // Halves that all throw, be it in their own code, or all return a NaN, agree.
     let is_mild =
         |own: &Failure| own.code.is_excusable() || (own.code == Code::Crash && !own.has_ended_process());
-    let has_thrown = |view: &View| view.failure.as_ref().map_or(view.ending.error.is_some(), is_mild);
+    let has_thrown = |view: &View| view.failure.as_ref().map_or(view.steps.iter().chain([&view.ending]).any(|own| own.error.is_some()), is_mild);
     if views.iter().all(|(_, view)| has_thrown(view)) {
         return None;
     }
@@ -158,6 +218,12 @@ fn failure(changes: &[Change], views: &[Viewed]) -> Option<Symptom> {
         effect: format!("failure {:?}", evidence.values),
         violators: Vec::new(),
         depth: 0,
+        harm: match failures().find_map(|(_, own)| own).map(|own| own.code) {
+            Some(Code::SecretLeak) => Harm::Credential,
+            Some(Code::EscapedRequest) => Harm::WrongPlace,
+            _ if is_handlers => Harm::Validation,
+            _ => Harm::Failure,
+        },
         best_rank: if is_handlers { Rank::Unusual } else { Rank::Likely },
         evidence,
     })
@@ -195,7 +261,7 @@ fn effect(difference: &Difference, changes: &[Change], views: &[Viewed]) -> Stri
             Some(value) if difference.subject == Subject::Ending || code == Code::Wait => value.to_string(),
             _ if code == Code::Error => {
                 let keys = view
-                    .and_then(|view| view.ending.error.as_ref()?.as_object())
+                    .and_then(|view| view.ending_of(difference.index().filter(|_| difference.path.starts_with("/steps"))).error.as_ref()?.as_object())
                     .into_iter()
                     .flat_map(|own| own.keys());
                 keys.cloned().collect::<Vec<_>>().join(",")

@@ -34,6 +34,7 @@ pub struct Drafter<'a> {
     pub(super) views: Vec<(&'a str, &'a View)>,
     /// The runs of the other halves. Outside its `known` paths, what is written must fit each of them too.
     excused: Vec<(&'a str, &'a View)>,
+    pub(super) can_pin_waits: bool,
     generaliser: Generaliser<'a>,
 }
 
@@ -57,7 +58,9 @@ impl<'a> Drafter<'a> {
             ));
         }
         let generaliser = Generaliser::new(&operation.config, written);
-        let mut drafter = Drafter { operation, written, wrong, views, excused, generaliser };
+        let can_pin_waits =
+            sampled.runs.iter().all(|runs| !halves[runs.side].profile.unsupported.contains_key("clock"));
+        let mut drafter = Drafter { operation, written, wrong, views, excused, can_pin_waits, generaliser };
         drafter.pass()?;
         drafter.generaliser.start_second_pass();
         drafter.pass()

@@ -8,6 +8,7 @@ mod generalise;
 mod header_sets;
 mod listing;
 mod requests;
+mod waits;
 
 use draft::{Draft, Drafter};
 use generalise::Obstacle;

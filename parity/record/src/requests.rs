@@ -58,6 +58,7 @@ impl<'a> Drafter<'a> {
         let is_graphql = sent.iter().all(|own| own.is_graphql_in_query);
         let body: &[&str] = if is_graphql { &["body", "url", "query"] } else { &["body"] };
         let kept = [&["method"][..], &["url", "query"], &["headers"], body, &["signature"]].map(is_kept);
+        let is_wait_kept = is_kept(&["after_ms"]);
         // The parameters of a GraphQL request, or else all the others.
         let in_query = |own: &Sent, wanted: bool| {
             let mut query = own.query.as_object()?.clone();
@@ -140,6 +141,12 @@ impl<'a> Drafter<'a> {
                 &["signature"],
                 Vec::from_iter(check.transpose()?.map(|own| ("signature", matcher("aws_v4", own)))),
             );
+        }
+        // A half with no clock could not run an operation that has a wait.
+        if self.can_pin_waits && !is_wait_kept {
+            let paces: Option<Vec<_>> = sent.iter().map(|own| own.pace).collect();
+            let wait = paces.and_then(|all| super::waits::pinned(&all));
+            put(&[], Vec::from_iter(wait.map(|own| ("after_ms", own))));
         }
         Ok(Json::Object(wire))
     }

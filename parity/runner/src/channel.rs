@@ -45,7 +45,8 @@ impl Channel {
         };
         let mut command = spec.command(env).map_err(with_details)?;
         let proxying = (spec.urls == Some(Urls::Proxy)).then(|| Proxying::set_up(&mut command)).transpose();
-        let proxying = proxying.map_err(|error| failed(&format!("cannot set up its proxy: {error}"), None))?;
+        let proxying =
+            proxying.map_err(|error| failed(&format!("cannot set up its proxy: {error}"), None))?;
         let process = Process::spawn(command).map_err(|why| failed(&why, None))?;
         let mut channel = Channel { process, proxying, marked: !matches!(spec.launch, Launch::Command(_)) };
         let why = match channel.receive(Duration::from_millis(spec.start_timeout_ms), || false) {
@@ -157,7 +158,9 @@ fn pause(line: &[u8]) -> Option<(&[u8], bool)> {
 
 fn starts_message(text: &[u8]) -> bool {
     let key = text.strip_prefix(b"{").map(<[u8]>::trim_ascii_start).unwrap_or_default();
-    ["\"hello\"", "\"done\"", "\"bye\"", "\"event\"", "\"ask\""].iter().any(|name| key.starts_with(name.as_bytes()))
+    ["\"hello\"", "\"done\"", "\"bye\"", "\"event\"", "\"ask\""]
+        .iter()
+        .any(|name| key.starts_with(name.as_bytes()))
 }
 
 fn incompatibility(hello: &Hello) -> Option<String> {

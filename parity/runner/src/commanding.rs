@@ -17,7 +17,13 @@ const TO_HANG_UP: Duration = Duration::from_secs(1);
 const TO_READ: Duration = Duration::from_millis(100);
 
 /// The half has been sent its job.
-pub fn perform(channel: &mut Channel, run: &Run, call: Call, limit: Duration, exposes: bool) -> Result<Done, NoMessage> {
+pub fn perform(
+    channel: &mut Channel,
+    run: &Run,
+    call: Call,
+    limit: Duration,
+    exposes: bool,
+) -> Result<Done, NoMessage> {
     run.drive(call);
     run.cancel_in_real_time();
     if exposes {
@@ -34,7 +40,10 @@ pub fn perform(channel: &mut Channel, run: &Run, call: Call, limit: Duration, ex
     let mut exposed: Vec<(String, String)> = serde_json::from_str(&half.answer()?).map_err(unreadable)?;
     if exposes {
         let logs = half.channel.process.end_capture();
-        exposed.push(("/logs".to_owned(), logs.ok_or(NoMessage::Garbled("its output could not be read in full".into()))?));
+        exposed.push((
+            "/logs".to_owned(),
+            logs.ok_or(NoMessage::Garbled("its output could not be read in full".into()))?,
+        ));
     }
     Ok(Done { exposed: exposes.then_some(exposed), ..run.conclude(half.fault) })
 }

@@ -132,7 +132,8 @@ impl HalfSpec {
                 Some(Language::Ruby) => "ruby",
                 Some(Language::Go) => "go",
                 _ => "typescript",
-            }.to_owned()
+            }
+            .to_owned()
         })
     }
 
@@ -142,7 +143,9 @@ impl HalfSpec {
         let mut go = Command::new("go");
         go.args(["build", "-o"]).arg(folder.path().join(BUILT_NAME)).envs(&self.env);
         go.current_dir(file.parent().unwrap_or(file));
-        crate::child::output_of(go)?.map(|_| folder).map_err(|printed| format!("`go build` failed\n{printed}"))
+        crate::child::output_of(go)?
+            .map(|_| folder)
+            .map_err(|printed| format!("`go build` failed\n{printed}"))
     }
 
     /// `env` is laid over the half's own.

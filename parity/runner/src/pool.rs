@@ -22,8 +22,10 @@ pub struct Pool {
     /// A half that cannot start has a session too, in which every operation crashes.
     pub sessions: Vec<Session>,
     halves: Vec<Half>,
-    /// The same halves, started with other environment variables.
-    by_environment: HashMap<Environment, Vec<Session>>,
+    /// More processes of the same halves, by their environment variables. Each has as many.
+    copies: HashMap<Environment, Vec<Session>>,
+    /// How many processes of each half may run at once.
+    jobs: usize,
     /// By half, once it has been read.
     surfaces: HashMap<usize, Surface>,
     settle_ms: u64,
@@ -47,7 +49,8 @@ impl Pool {
         Pool {
             halves: sessions.iter().map(half).collect(),
             sessions,
-            by_environment: HashMap::new(),
+            copies: HashMap::new(),
+            jobs: 1,
             surfaces: HashMap::new(),
             settle_ms,
             progress,
@@ -60,6 +63,32 @@ impl Pool {
         self.keeps_transcripts = keeps;
         self.sessions.iter_mut().for_each(|own| own.keeps_transcripts = keeps);
         self
+    }
+
+    pub fn with_jobs(mut self, jobs: usize) -> Pool {
+        self.jobs = jobs.max(1);
+        self
+    }
+
+    /// `count` processes of each half, with the half's number. They are started when first needed.
+    fn processes(&mut self, environment: &[(&'static str, &'static str)], count: usize) -> Vec<(usize, &mut Session)> {
+        let (halves, is_usual) = (self.sessions.len(), environment.is_empty());
+        let wanted = halves * (count - usize::from(is_usual));
+        let copies = self.copies.entry(environment.to_vec()).or_default();
+        let start = |original: &Session| {
+            let mut spec = original.spec.clone();
+            spec.env.extend(environment.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
+            (spec, original.label.clone())
+        };
+        let lacking = self.sessions.iter().cycle().take(wanted.saturating_sub(copies.len())).map(start);
+        let (settle_ms, keeps_transcripts) = (self.settle_ms, self.keeps_transcripts);
+        copies.extend(side_by_side(lacking, |(spec, label)| {
+            let mut session = Session::start(spec, settle_ms);
+            (session.label, session.keeps_transcripts) = (label, keeps_transcripts);
+            session
+        }));
+        let all = self.sessions.iter_mut().filter(|_| is_usual).chain(copies.iter_mut().take(wanted));
+        (0..halves).cycle().zip(all).collect()
     }
 
     pub fn summaries(&self) -> Vec<HalfSummary> {
@@ -104,43 +133,34 @@ impl Halves for Pool {
     }
 
     fn observe(&mut self, calls: &[Call], batch: Batch) -> Vec<Observed> {
-        let start = |session: &Session| {
-            let mut spec = session.spec.clone();
-            spec.env.extend(
-                batch.environment.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())),
-            );
-            spec
-        };
-        let sessions = match batch.environment {
-            [] => &mut self.sessions,
-            other => self.by_environment.entry(other.to_vec()).or_insert_with(|| {
-                side_by_side(self.sessions.iter().map(start), |spec| Session::start(spec, self.settle_ms))
-            }),
-        };
+        let may_spread = batch.may_spread && batch.environment.is_empty() && calls.len() >= self.jobs;
+        let next: Vec<AtomicUsize> = self.sessions.iter().map(|_| AtomicUsize::new(0)).collect();
         let end = AtomicUsize::new(calls.len());
-        let by_half = side_by_side(sessions.iter_mut().enumerate(), |(side, session)| {
+        let processes = self.processes(batch.environment, if may_spread { self.jobs } else { 1 });
+        let by_process = side_by_side(processes, |(side, session)| {
             let mut own = Vec::new();
-            for (index, call) in calls.iter().enumerate() {
+            loop {
+                let index = next[side].fetch_add(1, Ordering::Relaxed);
                 if batch.until.is_some_and(|until| Instant::now() >= until) {
                     end.fetch_min(index, Ordering::Relaxed);
                 }
                 if index >= end.load(Ordering::Relaxed) {
-                    break;
+                    break own;
                 }
-                let observation = call.sides.contains(&side).then(|| session.observe(&call.operation).1);
-                if batch.ends_at_hang
-                    && observation.iter().any(|own| matches!(own.outcome, Outcome::Timeout { .. }))
-                {
-                    end.fetch_min(index + 1, Ordering::Relaxed);
+                if calls[index].sides.contains(&side) {
+                    let observation = session.observe(&calls[index].operation).1;
+                    if batch.ends_at_hang && matches!(observation.outcome, Outcome::Timeout { .. }) {
+                        end.fetch_min(index + 1, Ordering::Relaxed);
+                    }
+                    own.push((index, side, observation));
                 }
-                own.push(observation);
             }
-            own
         });
         let mut observed = vec![Observed::new(); end.into_inner()];
-        for (side, own) in by_half.into_iter().enumerate() {
-            observed.iter_mut().zip(own).for_each(|(all, own)| all.extend(own.map(|own| (side, own))));
+        for (index, side, observation) in by_process.into_iter().flatten() {
+            observed.get_mut(index).into_iter().zip([(side, observation)]).for_each(|(all, own)| all.push(own));
         }
+        observed.iter_mut().for_each(|all| all.sort_by_key(|(side, _)| *side));
         observed
     }
 
@@ -184,7 +204,7 @@ impl Halves for Pool {
 impl Drop for Pool {
     fn drop(&mut self) {
         side_by_side(
-            self.sessions.iter_mut().chain(self.by_environment.values_mut().flatten()),
+            self.sessions.iter_mut().chain(self.copies.values_mut().flatten()),
             Session::finish,
         );
     }

@@ -102,7 +102,8 @@ impl Process {
 
     /// All that it has printed since the start of the capture. None if that has no end within the limit.
     pub fn end_capture(&self) -> Option<String> {
-        let text = || self.log.lock().captured.as_deref().map(|own| String::from_utf8_lossy(own).into_owned());
+        let text =
+            || self.log.lock().captured.as_deref().map(|own| String::from_utf8_lossy(own).into_owned());
         let whole = poll(Duration::from_secs(2), || text().filter(|own| own.contains(END_OF_OUTPUT)));
         *self.log.lock() = Log::default();
         whole

@@ -102,6 +102,8 @@ impl Session {
             guarded: half.guarded && self.has_own_transport,
             calls_by_name: half.calls_by_name && (self.has_own_transport || self.takes_commands),
             cancels_in_real_time: self.takes_commands,
+            plays_steps: self.has_own_transport || self.takes_commands,
+            is_proxied: self.spec.urls == Some(Urls::Proxy),
             ..half
         };
         if let Some(file) = self.spec.launch.path().filter(|_| self.has_own_transport) {
@@ -114,7 +116,8 @@ impl Session {
     /// again after an operation whose requests did not come.
     fn note_guarding(&mut self, operation: &Operation, Observation { traffic, outcome }: &Observation) {
         let is_seen = !traffic.requests.is_empty() || traffic.refused > 0;
-        let could_send = operation.exchanges.iter().any(|own| own.times.least > 0) && !matches!(outcome, Outcome::Crash(_));
+        let could_send = operation.exchanges.iter().any(|own| own.times.least > 0)
+            && !matches!(outcome, Outcome::Crash(_));
         self.has_missed_proxy |= could_send && !is_seen;
         self.profile.guarded = (self.profile.guarded || is_seen) && !self.has_missed_proxy;
     }
@@ -174,8 +177,10 @@ impl Session {
         };
         let mut script = job.script.take_if(|_| !self.has_own_transport);
         let callee = script.as_mut().and_then(|own| own.callee.take()).filter(|_| self.takes_commands);
-        let call = callee.map(|own| Call::new(own, std::mem::take(&mut job.input), std::mem::take(&mut job.attachments)));
-        let addressing = if self.spec.urls == Some(Urls::Proxy) { Addressing::Proxied } else { Addressing::Rewritten };
+        let call = callee
+            .map(|own| Call::new(own, std::mem::take(&mut job.input), std::mem::take(&mut job.attachments)));
+        let addressing =
+            if self.spec.urls == Some(Urls::Proxy) { Addressing::Proxied } else { Addressing::Rewritten };
         let run = match script
             .map(|script| Run::start(id, script, &mut job.config, &mut job.env, addressing))
             .transpose()
@@ -207,7 +212,8 @@ impl Session {
         let limit =
             Duration::from_millis(operation.timeout_ms) + if run.is_some() { Duration::ZERO } else { GRACE };
         let mut received = match run.as_ref().zip(call) {
-            Some((run, call)) => commanding::perform(&mut channel, run, call, limit, exposes).map(|done| FromHalf::Done(Box::new(done))),
+            Some((run, call)) => commanding::perform(&mut channel, run, call, limit, exposes)
+                .map(|done| FromHalf::Done(Box::new(done))),
             None => channel.receive(limit, || run.as_ref().is_some_and(|run| run.is_runaway())),
         };
         let has_concluded = self.takes_commands && received.is_ok();

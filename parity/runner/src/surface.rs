@@ -24,7 +24,8 @@ pub fn cache_folder() -> Option<PathBuf> {
 
 /// A `config` for these halves: a made-up value for each key that their files read from one.
 pub fn made_up_config(halves: &[HalfSpec]) -> Json {
-    let read = Regex::new(r#"\b(?:config|cfg|c)(?:(?:\[|\.\w+\()["'](\w+)|\.(\w+)\b[^(])"#).expect("a fixed regex");
+    let read =
+        Regex::new(r#"\b(?:config|cfg|c)(?:(?:\[|\.\w+\()["'](\w+)|\.(\w+)\b[^(])"#).expect("a fixed regex");
     let sources = halves.iter().filter_map(|half| fs::read_to_string(half.launch.path()?).ok());
     let sources: String = sources.collect();
     let keys = read.captures_iter(&sources).filter_map(|found| Some(found.get(1).or(found.get(2))?.as_str()));

@@ -5,23 +5,9 @@ use crate::marks::{Index, holds, text_of};
 use crate::requests::is_move;
 use crate::trial::{Given, Trial};
 use sdk_parity_core::compare::finding::describe;
+use sdk_parity_core::compare::harm::{Harm, is_lost};
 use sdk_parity_core::compare::values::{Difference, Subject};
 use sdk_parity_core::json::{Json, pointer};
-use sdk_parity_core::mask::is_credential_name;
-use serde::Serialize;
-
-/// From worst to mildest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Harm {
-    Credential,
-    WrongPlace,
-    DataLost,
-    Request,
-    Result,
-    Header,
-    Validation,
-}
 
 /// One difference in one trial.
 #[derive(Clone)]
@@ -46,7 +32,6 @@ impl<'a> Occurrence<'a> {
         let name = pointer::steps(&difference.path).into_iter().rfind(|own| own.parse::<usize>().is_err());
         let name = name.unwrap_or_default();
         let values = || difference.values.iter().map(|(_, own)| own.as_ref());
-        let is_lost = |own: Option<&Json>| own.is_none_or(|own| *own == Json::Null);
         // What comes with the changed value, such as the content type of a file, is no effect of that value.
         let is_effect = |given: &&Given| {
             is_about(given, &difference)
@@ -61,38 +46,27 @@ impl<'a> Occurrence<'a> {
         let index = Index::of_difference(&difference);
         let is_input = change.is_some() || trial.given.iter().any(|own| own.is_in(&index));
         let is_data = matches!(difference.subject, Subject::Query | Subject::Body);
-        let (harm, message, cause) = match difference.subject {
-            Subject::Count => {
-                (Harm::Validation, "only some send it, and the others refuse".to_owned(), String::new())
-            }
-            Subject::Ending => (Harm::Result, "only some throw on this reply".to_owned(), String::new()),
-            Subject::Result | Subject::Error => (Harm::Result, describe(&difference), String::new()),
-            _ if is_only_letter_case(&difference) => {
-                (Harm::Request, describe(&difference), "case".to_owned())
-            }
-            Subject::Header if is_credential_name(&name) => {
-                (Harm::Credential, "another credential".to_owned(), name)
-            }
-            Subject::Signature => (Harm::Credential, describe(&difference), name),
-            Subject::Url if edge == Some(Edge::Reserved) => {
-                (Harm::WrongPlace, "escaped in another way".to_owned(), String::new())
-            }
-            Subject::Method => (Harm::WrongPlace, "another HTTP method".to_owned(), String::new()),
-            Subject::Url => (Harm::WrongPlace, describe(&difference), String::new()),
-            _ if is_move(&difference) => {
-                (Harm::DataLost, "sent under another name".to_owned(), String::new())
-            }
-            _ if is_input && values().any(is_lost) && change.is_none_or(|own| own.value != Json::Null) => {
-                let (message, cause) = match change.filter(|_| edge.is_some()) {
-                    Some(given) => (format!("{} is not sent by all", given.value), String::new()),
-                    None => ("accepted, and not sent by all".to_owned(), name),
-                };
-                (Harm::DataLost, message, cause)
-            }
-            _ if is_data => {
-                (Harm::Request, describe(&difference), if is_input { String::new() } else { name })
-            }
-            _ => (Harm::Header, describe(&difference), name),
+        let harm = match is_data && is_move(&difference) {
+            true => Harm::DataLost,
+            false => Harm::of(&difference, is_input && change.is_none_or(|own| own.value != Json::Null)),
+        };
+        let plain = |words: &str| (words.to_owned(), String::new());
+        let (message, cause) = match (difference.subject, harm) {
+            (Subject::Count, _) => plain("only some send it, and the others refuse"),
+            (Subject::Ending, _) => plain("only some throw on this reply"),
+            (Subject::Result | Subject::Error, _) => plain(&describe(&difference)),
+            _ if is_only_letter_case(&difference) => (describe(&difference), "case".to_owned()),
+            (Subject::Header, Harm::Credential) => ("another credential".to_owned(), name),
+            (Subject::Url, _) if edge == Some(Edge::Reserved) => plain("escaped in another way"),
+            (Subject::Method, _) => plain("another HTTP method"),
+            (Subject::Url, _) => plain(&describe(&difference)),
+            (_, Harm::DataLost) if is_move(&difference) => plain("sent under another name"),
+            (_, Harm::DataLost) => match change.filter(|_| edge.is_some()) {
+                Some(given) => plain(&format!("{} is not sent by all", given.value)),
+                None => ("accepted, and not sent by all".to_owned(), name),
+            },
+            _ if is_data && is_input => plain(&describe(&difference)),
+            _ => (describe(&difference), name),
         };
         let cause = match cause.as_str() {
             "case" => cause,

@@ -1,6 +1,7 @@
 //! The report of a survey.
 
-use crate::causes::{Harm, Occurrence};
+use crate::causes::Occurrence;
+use sdk_parity_core::compare::harm::Harm;
 use crate::examine::{Examined, Twins, Use};
 use crate::pairing::Paired;
 use crate::singles::{self, Called, Verdict};

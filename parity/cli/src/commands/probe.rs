@@ -8,7 +8,7 @@ use sdk_parity_core::fixture::{Fixtures, Operation};
 use sdk_parity_core::text::{count, printable};
 use sdk_parity_probe::{Budget, Options, Probed, probe, save};
 
-/// Vary each operation's input, replies and environment, to find where the halves differ
+/// Vary each operation's input, base URL, replies, faults and calls, to find where the halves differ
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -30,9 +30,12 @@ pub struct Arguments {
     /// Keep inputs within this description's schemas, and try the values that it names
     #[arg(long, value_name = "FILE", conflicts_with = "faults")]
     openapi: Option<std::path::PathBuf>,
-    /// Instead, put each fault at each exchange: resets, refusals, cut replies, 429s and 5xx
+    /// Try only the faults: resets, refusals, cut replies, 429s, 5xx and redirects
     #[arg(long)]
     faults: bool,
+    /// How many processes of each half run at once [default: enough to fill the cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
     /// Add each finding to its operation's file, as an operation with no expectation
     #[arg(long)]
     save: bool,
@@ -56,9 +59,12 @@ pub fn execute(arguments: &Arguments) -> Finished {
     let options = Options {
         seed: arguments.seed,
         budget: arguments.budget.unwrap_or_default(),
-        faults: arguments.faults,
+        only_faults: arguments.faults,
     };
-    let mut pool = project.launch_two_or_more()?.keeping_transcripts(reports.shows_transcripts());
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = arguments.jobs.map_or(cores.div_ceil(project.halves.len().max(1)), usize::from);
+    let mut pool =
+        project.launch_two_or_more()?.keeping_transcripts(reports.shows_transcripts()).with_jobs(jobs);
     let Probed { mut findings, operations } =
         probe(&project.fixtures, &project.selected, &mut pool, options)?;
     drop(pool);

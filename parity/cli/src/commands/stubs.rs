@@ -86,7 +86,9 @@ fn stub(session: &Session, handler: &str, input: &Json) -> String {
     let code = match session.spec.launch.language() {
         Some(Language::Node) => format!("{name}: (client, input) => client.TODO(input),"),
         Some(Language::Python) => format!("{name}: lambda client, input: client.TODO(input),"),
-        Some(Language::Ruby) => format!("{} => ->(client, input) {{ client.TODO(input) }},", name.replace('#', r"\#")),
+        Some(Language::Ruby) => {
+            format!("{} => ->(client, input) {{ client.TODO(input) }},", name.replace('#', r"\#"))
+        }
         Some(Language::Go) => format!(
             "{name}: parity.Handle(func(ctx context.Context, client Client, input map[string]any) (any, error) {{ panic(\"TODO\") }}),"
         ),

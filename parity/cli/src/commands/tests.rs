@@ -27,7 +27,11 @@ pub fn execute(arguments: &Arguments) -> Finished {
     let rerun = |half: &_, name: &str| project.rerun("run", &[half], name);
     let rows = project.launch()?.judge(&project.fixtures, &project.selected, 1, rerun);
     let message = |row: &Row| explain::row(row, &project.fixtures.name, Paint(false));
-    let tests = Vec::from_iter(rows.iter().map(|row| Test { name: &row.operation, status: row.status, message: message(row) }));
+    let tests = Vec::from_iter(rows.iter().map(|row| Test {
+        name: &row.operation,
+        status: row.status,
+        message: message(row),
+    }));
     output::print(&serde_json::to_string(&tests).map_err(|error| Unusable::new(error.to_string()))?)?;
     Ok(true)
 }

@@ -88,11 +88,8 @@ impl Page<'_> {
         let is_note = *severity == Severity::Note;
         match kind {
             Kind::Divergence(None) | Kind::Mismatch(_) => comparisons("Divergences", 25, 25),
-            Kind::Divergence(Some(Rank::Likely)) => {
-                comparisons("Divergences that a caller may well meet", 12, 10)
-            }
-            Kind::Divergence(Some(Rank::Unusual)) => {
-                comparisons("Divergences on unusual inputs and replies", 0, 8)
+            Kind::Divergence(Some(Rank::Likely | Rank::Unusual)) => {
+                comparisons("Divergences, the most harmful first", 12, 18)
             }
             Kind::Divergence(Some(Rank::Invalid)) => {
                 comparisons("Divergences on invalid inputs and replies", 0, 3)

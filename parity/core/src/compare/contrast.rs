@@ -136,7 +136,7 @@ fn request(at: &str, sent: &[(usize, &Sent)], found: &mut Vec<Difference>) {
         Some(Json::Array(own.websocket.as_ref()?.pongs.clone()))
     }));
     found.extend(made(Subject::Frame, "closed", |own| own.websocket.as_ref()?.closed.clone()));
-    let paces = sent.iter().filter_map(|(side, own)| Some((*side, own.pace?.verdict.into())));
+    let paces = sent.iter().filter_map(|(side, own)| Some((*side, own.pace?.verdict().into())));
     found.extend(Difference::between(Subject::Wait, &format!("{at}/after_ms"), paces));
 }
 

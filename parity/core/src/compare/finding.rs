@@ -2,6 +2,7 @@
 
 use crate::compare::contrast::{Viewed, published};
 use crate::compare::halves::Half;
+use crate::compare::harm::Harm;
 use crate::compare::identity::Identity;
 use crate::compare::values::{Difference, Subject};
 use crate::fixture::{Fixtures, Operation};
@@ -50,6 +51,12 @@ pub struct Findings {
 pub struct Search {
     /// Changes at one place that the budget did not reach.
     pub untried: usize,
+    /// The same, by what they change.
+    pub untried_by_part: IndexMap<&'static str, usize>,
+    /// The kinds of change and the fields of which not one was tried.
+    pub never_varied: Vec<String>,
+    /// Changes that fewer than two halves can take, by what those lack.
+    pub unsupported: IndexMap<&'static str, usize>,
     /// Whether the clock ended it, so that `seed` alone does not repeat it.
     pub out_of_time: bool,
     /// Inputs that a handler could not pass to its SDK at all.
@@ -87,10 +94,18 @@ pub struct Finding {
     /// The replies, if they were changed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exchanges: Option<Json>,
+    /// The keys of `config` that were changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<Json>,
+    /// The calls, if there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub environment: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rank: Option<Rank>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub harm: Option<Harm>,
     /// Findings with one number have one cause. The numbers follow the ranking.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<usize>,
@@ -289,7 +304,10 @@ impl Finding {
             change: None,
             exchanges: None,
             environment: None,
+            config: None,
+            steps: None,
             rank: None,
+            harm: None,
             cause: None,
             also: Vec::new(),
         }

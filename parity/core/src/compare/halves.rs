@@ -40,6 +40,8 @@ pub struct Batch<'a> {
     pub until: Option<Instant>,
     /// A call that hangs is the last.
     pub ends_at_hang: bool,
+    /// The calls may be shared among several processes of each half.
+    pub may_spread: bool,
 }
 
 pub trait Halves {

@@ -1,9 +1,10 @@
-//! The report of `diff` and `probe` as findings: the likeliest first, each with its cause.
+//! The report of `diff` and `probe` as findings: the most harmful first, each with its cause.
 
 use crate::compare::finding::{self, Findings, Gap, absent};
+use crate::compare::harm::Harm;
 use crate::compare::values::Subject;
 use crate::report::Code;
-use crate::report::finding::{Finding, Kind, Severity, Value};
+use crate::report::finding::{Finding, Kind, Rank, Severity, Value};
 use crate::report::listing::{Listed, Listing};
 use crate::text::count;
 use indexmap::{IndexMap, IndexSet};
@@ -11,13 +12,15 @@ use indexmap::{IndexMap, IndexSet};
 impl Listed for Findings {
     fn listing(&self) -> Listing {
         let mut findings: Vec<Finding> = self.divergences.iter().map(divergence).collect();
-        findings.sort_by_key(|each| if let Kind::Divergence(rank) = each.kind { rank } else { None });
         for (all, kind, fails) in [
             (&self.violations, Kind::Violation, true),
             (&self.spellings, Kind::Spelling, self.strict),
             (&self.accepted, Kind::Accepted, false),
         ] {
             findings.extend(all.iter().map(|each| listed(each, kind, Severity::error_if(fails))));
+        }
+        if self.violations.iter().any(|each| each.harm == Some(Harm::Credential)) {
+            findings.sort_by_key(|each| each.kind != Kind::Violation);
         }
         Listing {
             ok: self.ok,
@@ -33,7 +36,9 @@ impl Listed for Findings {
 }
 
 pub fn divergence(found: &finding::Finding) -> Finding {
-    listed(found, Kind::Divergence(found.rank), Severity::Error)
+    // Whether a legal change is likely counts only after its harm.
+    let rank = found.rank.map(|own| if own == Rank::Unusual { Rank::Likely } else { own });
+    listed(found, Kind::Divergence(rank), Severity::Error)
 }
 
 pub fn listed(found: &finding::Finding, kind: Kind, severity: Severity) -> Finding {
@@ -119,8 +124,18 @@ fn notes(report: &Findings) -> Vec<(&'static str, String)> {
         let divergences = count(search.in_seeds, "divergence");
         notes.push(("left out", format!("{divergences} in the unchanged operations; see `parity diff`")));
     }
+    let counted = |table: &IndexMap<&str, usize>, word: &str| {
+        Vec::from_iter(table.iter().map(|(what, number)| format!("{number} {word} {what}"))).join(", ")
+    };
     if search.untried > 0 {
-        notes.push(("not tried", format!("{}; raise `--budget`", count(search.untried, "single change"))));
+        let (all, parts) = (count(search.untried, "single change"), counted(&search.untried_by_part, "to"));
+        notes.push(("not tried", format!("{all}: {parts}; raise `--budget`")));
+    }
+    if !search.never_varied.is_empty() {
+        notes.push(("never varied", search.never_varied.join("; ")));
+    }
+    if !search.unsupported.is_empty() {
+        notes.push(("not tried, since halves lack it", counted(&search.unsupported, "need")));
     }
     if let Some(inputs) = report.inputs_tried.filter(|_| search.out_of_time) {
         notes.push(("out of time", format!("`--budget {inputs}` repeats this run")));

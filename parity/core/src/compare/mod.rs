@@ -6,6 +6,7 @@ pub mod diff;
 pub mod ending;
 pub mod finding;
 pub mod halves;
+pub mod harm;
 pub mod identity;
 pub mod listing;
 pub mod outline;

@@ -87,6 +87,7 @@ impl View {
             ..Sent::of(operation, request)
         };
         let endings = if let Outcome::Result(endings) = outcome { endings.as_array() } else { None };
+        let endings = endings.filter(|_| !operation.is_request_only);
         let date = |own: &Special| {
             if let SpecialKind::Date(digits) = own.kind { Some((own.path.clone(), digits)) } else { None }
         };

@@ -72,7 +72,9 @@ impl Driver {
                 self.special.extend(special::resolve(&mut result, &format!("{at}/result")));
                 self.outcome = Some(Outcome::Result(result));
             }
-            (Command::Call { .. } | Command::CallByName { .. }, Event::Threw(exception)) if exception.is_fatal => {
+            (Command::Call { .. } | Command::CallByName { .. }, Event::Threw(exception))
+                if exception.is_fatal =>
+            {
                 self.crash(CrashKind::Handler, "the call", *exception)
             }
             (Command::Call { .. } | Command::CallByName { .. }, Event::Threw(exception)) => {

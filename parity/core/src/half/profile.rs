@@ -1,6 +1,8 @@
 //! What a half says of itself, and what follows from that before any operation runs.
 
-use crate::fixture::{BUILT_IN_CAPABILITIES, Callee, Fixtures, InterruptionKind, Operation, Setting, path_names};
+use crate::fixture::{
+    BUILT_IN_CAPABILITIES, Callee, Fixtures, InterruptionKind, Operation, Setting, path_names,
+};
 use crate::report::{Code, HalfSummary, Mismatch, Package, Row, Status};
 use crate::text::{closest, named, suggest};
 use indexmap::{IndexMap, IndexSet};
@@ -34,6 +36,12 @@ pub struct Profile {
     /// Whether it can be cancelled with no virtual clock.
     #[serde(skip)]
     pub cancels_in_real_time: bool,
+    /// Whether it takes the runner's commands, and so can make several calls on one client.
+    #[serde(skip)]
+    pub plays_steps: bool,
+    /// Whether it was given the mock as its proxy.
+    #[serde(skip)]
+    pub is_proxied: bool,
     /// What it has loaded, for reports to name.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub packages: Vec<Package>,
@@ -48,7 +56,9 @@ impl Profile {
     /// The verdict on an operation that this half cannot run: unsupported, or lacking a handler.
     pub fn preempt(&self, fixtures: &Fixtures, index: usize) -> Option<Row> {
         let operation = &fixtures.operations[index];
-        if let Some((capability, reason)) = self.unsupported.iter().find(|(name, _)| self.needs(operation, name)) {
+        if let Some((capability, reason)) =
+            self.unsupported.iter().find(|(name, _)| self.needs(operation, name))
+        {
             let row = Row::of(fixtures, index, &self.name, Vec::new());
             return Some(Row {
                 status: Status::Unsupported,

@@ -135,7 +135,8 @@ fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, 
             _ if !has_sent_nothing || traffic.refused > 0 => {}
             Some(hint) => mismatch.message += &format!("; {hint}"),
             None if matches!(outcome, Outcome::Error { .. }) => {
-                mismatch.message += "; if the client has sockets of its own, its half needs `urls` set to \"rewrite\""
+                mismatch.message +=
+                    "; if the client has sockets of its own, its half needs `urls` set to \"rewrite\""
             }
             None => {}
         }
