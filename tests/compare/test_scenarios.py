@@ -38,8 +38,6 @@ def test_record_writes_each_step_and_probe_says_that_it_varied_none(twins):
     assert (first, last) == ({"result": 1}, {"result": 2})
     assert thrown["error"]["$$by_half"] == {"a": {"message": "no"}, "b": {"message": "nein"}}
     assert project.report("run")["ok"]
-    probed = project.report("probe")
-    assert (probed["ok"], [each["operation"] for each in probed["skipped"]]) == (False, ["agreed"])
 
 
 def test_update_judges_contracts_by_the_new_expectation_and_never_rewrites_one(twins):

@@ -30,7 +30,9 @@ def test_every_verdict_case_holds(installed, cases):
 
 
 FAULTS = [
-    case for kind in ["verdicts", "safety", "runner"] for case in sorted(shared(f"faults/{kind}").iterdir())
+    case
+    for kind in ["verdicts", "safety", "runner", "openapi"]
+    for case in sorted(shared(f"faults/{kind}").iterdir())
 ]
 
 

@@ -86,7 +86,9 @@ def test_xml_text_that_looks_like_a_number(project):
 
 def test_a_key_that_follows_a_redirect_to_another_origin(project):
     """openai/openai-python, issue 3516."""
-    client = 'AzureOpenAI(api_key=config["api_key"], azure_endpoint=config["base_url"], api_version="2024-10-21")'
+    client = (
+        'AzureOpenAI(api_key=config["api_key"], azure_endpoint=config["base_url"], api_version="2024-10-21")'
+    )
     source = python_half(client, "client.models.retrieve(**input).id", "from openai import AzureOpenAI")
     halves = python_releases(project, source, "openai==3.3.1", "openai==3.4.0")
     config = {"base_url": "https://azure.test", "api_key": TOKEN}

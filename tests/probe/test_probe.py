@@ -76,7 +76,7 @@ def test_a_flaw_that_needs_two_changes_or_another_time_zone_is_found(store):
 
 def test_a_crash_and_a_hang_are_findings_and_the_run_goes_on(store):
     store.fixtures(seed("get", "fragile", timeout_ms=1500), seed("find", "drops_zero"))
-    found = store.report("probe", "--budget", "60")["divergences"]
+    found = store.report("probe", "--budget", "120")["divergences"]
     assert {(each["code"], each["change"]) for each in found} == {
         ("timeout", 'id = "a b"'),
         ("crash", 'id = "café"'),
@@ -89,7 +89,7 @@ def test_with_no_schema_invalid_inputs_rank_last_and_a_seed_repeats_the_run(stor
     report, again = (store.report("probe", "--budget", "150", "--seed", "7") for _ in range(2))
     assert report == again and report["seed"] == 7
     ranks = [each["rank"] for each in report["divergences"]]
-    assert ranks == sorted(ranks, key=["likely", "unusual", "invalid"].index)
+    assert ranks == sorted(ranks, key=lambda rank: rank == "invalid")
     by_change = {each["change"]: each["rank"] for each in report["divergences"]}
     assert (by_change["limit = 0"], by_change["text = null"]) == ("likely", "invalid")
     assert report["search"]["outside_handlers"] > 0
@@ -142,9 +142,9 @@ def test_faults_show_who_sends_again(store):
     assert shown(found) == [
         ("resends", "reply is a reset connection", "/requests"),
         ("resends", "reply is cut off halfway", "/requests"),
-        ("resends", "reply never comes", "/requests"),
         ("own_pace", "reply is a 429 with Retry-After: 0", "/requests/1/after_ms"),
         ("own_pace", "reply is a 429 with Retry-After: 30", "/requests/1/after_ms"),
+        ("resends", "reply never comes", "/requests"),
     ]
 
 

@@ -75,7 +75,11 @@ fn slots<'a>(
         let (name, location, is_required) = (parameter.name, parameter.location, parameter.is_required);
         all.extend(parameter.schema.map(|schema| Slot { name, location, schema, is_required, value }));
     }
-    let body = sent.body.structure().as_ref().map(Pattern::to_json);
+    let body = sent
+        .body
+        .structure(&Shape::of(description, description.body_schemas(endpoint)))
+        .as_ref()
+        .map(Pattern::to_json);
     for schema in description.body_schemas(endpoint).into_iter().take(1) {
         let shape = Shape::of(description, [schema]);
         for name in shape.names().into_iter().filter(|name| !shape.member(name).has_flag("readOnly")) {

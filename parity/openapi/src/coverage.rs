@@ -82,11 +82,6 @@ pub fn coverage(
         halves.into_iter().for_each(|half| checker.written(*index, half));
     }
     observed.iter().for_each(|each| checker.observed(each));
-    for (path, item) in description.path_items() {
-        let elsewhere =
-            item.get("$ref").map(|reference| format!("the path `{path}`, which is in {reference}"));
-        checker.validators.unenforced.extend(elsewhere);
-    }
     let tally = checker.usage.tally(description, &checker.router);
     let unenforced = checker.validators.unenforced.iter();
     let unenforced = unenforced

@@ -6,16 +6,17 @@ use sdk_parity_core::json::Json;
 use sdk_parity_core::limits::REFERENCE_HOPS;
 use sdk_parity_core::url::split_target;
 
-const METHODS: [&str; 8] = ["get", "put", "post", "delete", "options", "head", "patch", "trace"];
-/// How many values of a server's variables are tried.
-const SERVER_VARIANTS: usize = 64;
+pub(crate) const METHODS: [&str; 9] =
+    ["get", "put", "post", "delete", "options", "head", "patch", "trace", "query"];
+/// Where Swagger's paths are, once they are rewritten.
+pub(crate) const CONVERTED_PATHS: &str = "x-converted-paths";
 
 #[derive(Debug)]
 pub struct Description {
     pub name: String,
     pub(crate) document: Json,
-    /// 3.0 has a dialect of JSON Schema of its own.
-    pub(crate) is_3_0: bool,
+    /// Before 3.1, whatever stands beside a schema's `$ref` means nothing.
+    pub(crate) ignores_siblings: bool,
 }
 
 /// One method of one path.
@@ -36,6 +37,8 @@ pub(crate) struct Parameter<'a> {
     pub schema: Option<&'a Json>,
     /// Its value is JSON in a string.
     pub is_json: bool,
+    /// It is the whole query, and is no form.
+    pub is_opaque_query: bool,
     pub object: &'a Json,
 }
 
@@ -56,7 +59,7 @@ pub(crate) fn is_set(object: &Json, key: &str) -> bool {
 }
 
 impl Description {
-    /// What a `$ref` names, if that is in this file.
+    /// What a `$ref` names.
     pub(crate) fn target(&self, reference: &str) -> Option<&Json> {
         let pointer = reference.strip_prefix('#').filter(|pointer| pointer.starts_with('/'))?;
         self.document.at(&percent_decode_str(pointer).decode_utf8().ok()?)
@@ -71,23 +74,24 @@ impl Description {
         std::iter::successors(Some(object), |own| self.target(text(own, "$ref")?))
     }
 
-    pub(crate) fn path_items(&self) -> impl Iterator<Item = (&String, &Json)> {
-        let paths = entries(self.document.get("paths")).filter(|(path, _)| path.starts_with('/'));
-        paths.map(|(path, item)| (path, self.resolve(item)))
-    }
-
     pub(crate) fn endpoints(&self) -> Vec<Endpoint<'_>> {
+        let paths = self.document.get(CONVERTED_PATHS).or(self.document.get("paths"));
         let mut all = Vec::new();
-        for (path, item) in self.path_items() {
-            for (method, operation) in entries(Some(item)).filter(|(key, _)| METHODS.contains(&key.as_str()))
-            {
-                all.push(Endpoint { method: method.to_ascii_uppercase(), path, operation, item });
-            }
+        for (path, item) in entries(paths).filter(|(path, _)| path.starts_with('/')) {
+            let usual = entries(Some(item)).filter(|(key, _)| METHODS.contains(&key.as_str()));
+            let usual = usual.map(|(key, own)| (key.to_ascii_uppercase(), own));
+            let others = entries(item.get("additionalOperations")).map(|(key, own)| (key.clone(), own));
+            all.extend(usual.chain(others).map(|(method, operation)| Endpoint {
+                method,
+                path,
+                operation,
+                item,
+            }));
         }
         all
     }
 
-    /// Those of the operation, then those of its path, as written or as a `$ref` that leads nowhere.
+    /// Those of the operation, then those of its path.
     pub(crate) fn parameter_objects<'a>(&'a self, endpoint: &Endpoint<'a>) -> impl Iterator<Item = &'a Json> {
         let all =
             items(endpoint.operation.get("parameters")).iter().chain(items(endpoint.item.get("parameters")));
@@ -103,7 +107,11 @@ impl Description {
                 && ["accept", "content-type", "authorization"]
                     .iter()
                     .any(|own| name.eq_ignore_ascii_case(own));
-            if is_reserved || all.iter().any(|own| (own.name, own.location) == (name, location)) {
+            let is_whole_query = location == "querystring";
+            let location = if is_whole_query { "query" } else { location };
+            let is_named =
+                |own: &str| own == name || (location == "header" && own.eq_ignore_ascii_case(name));
+            if is_reserved || all.iter().any(|own| own.location == location && is_named(own.name)) {
                 continue;
             }
             let content = entries(object.get("content")).next();
@@ -113,6 +121,8 @@ impl Description {
                 is_required: is_set(object, "required"),
                 schema: content.map_or(object, |(_, media)| media).get("schema"),
                 is_json: content.is_some_and(|(kind, _)| kind.contains("json")),
+                is_opaque_query: is_whole_query
+                    && content.is_none_or(|(kind, _)| !kind.contains("urlencoded")),
                 object,
             });
         }
@@ -129,10 +139,12 @@ impl Description {
         entries(content).filter_map(|(_, media)| media.get("schema")).collect()
     }
 
-    /// The first response with a status of 2xx.
+    /// The first response with a status of 2xx, or `default` if that is the only one.
     pub(crate) fn success<'a>(&'a self, endpoint: &Endpoint<'a>) -> Option<(&'a str, &'a Json)> {
+        let mut all = entries(endpoint.operation.get("responses"));
+        let is_alone = all.clone().count() == 1;
         let (status, response) =
-            entries(endpoint.operation.get("responses")).find(|(status, _)| status.starts_with('2'))?;
+            all.find(|(status, _)| status.starts_with('2') || (is_alone && *status == "default"))?;
         Some((status, self.resolve(response)))
     }
 
@@ -143,14 +155,15 @@ impl Description {
         schemes.filter(|scheme| text(scheme, "in") == Some("query")).filter_map(|scheme| text(scheme, "name"))
     }
 
-    /// The path of each server, with no slash at its end; the first has its variables' defaults.
+    /// The path of each server, with no slash at its end; the first has its variables' defaults. A `*` is
+    /// any text within a segment.
     pub(crate) fn prefixes(&self, endpoint: &Endpoint) -> IndexSet<String> {
         let lists =
             [endpoint.operation, endpoint.item, &self.document].map(|owner| items(owner.get("servers")));
         let Some(servers) = lists.into_iter().find(|servers| !servers.is_empty()) else {
             return IndexSet::from([String::new()]);
         };
-        servers.iter().flat_map(server_urls).map(|url| server_path(&url)).collect()
+        servers.iter().flat_map(crate::servers::paths).collect()
     }
 }
 
@@ -162,25 +175,4 @@ impl Endpoint<'_> {
     pub fn template(&self) -> &str {
         split_target(self.path).0.split('#').next().unwrap_or_default()
     }
-}
-
-fn server_urls(server: &Json) -> Vec<String> {
-    let mut urls = vec![text(server, "url").unwrap_or_default().to_owned()];
-    for (name, variable) in entries(server.get("variables")) {
-        let values = variable.get("default").into_iter().chain(items(variable.get("enum")));
-        let values: Vec<String> = values.filter_map(sdk_parity_core::json::tree::as_text).collect();
-        let filled = urls
-            .iter()
-            .flat_map(|url| values.iter().map(move |value| url.replace(&format!("{{{name}}}"), value)));
-        urls = filled.take(SERVER_VARIANTS).collect::<IndexSet<_>>().into_iter().collect();
-    }
-    urls
-}
-
-fn server_path(url: &str) -> String {
-    let path = match url.split_once("//") {
-        Some((_, rest)) => rest.split_once('/').map_or("", |(_, path)| path),
-        None => url.trim_start_matches('.'),
-    };
-    path.split('/').filter(|segment| !segment.is_empty()).map(|segment| format!("/{segment}")).collect()
 }

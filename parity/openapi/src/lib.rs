@@ -1,17 +1,21 @@
-//! Holds fixtures and observed requests to an OpenAPI 3.0 or 3.1 description. It reads one file, and
-//! follows no reference out of it.
+//! Holds fixtures and observed requests to an OpenAPI or Swagger description. It follows references to
+//! local files, and never to the network.
 
 mod bounds;
+mod bundle;
 mod coverage;
 mod description;
 mod draft;
 mod drift;
 mod load;
 mod reach;
+mod references;
 mod replies;
 mod route;
 mod schema;
 mod sent;
+mod servers;
+mod swagger;
 mod uncovered;
 
 pub use bounds::bound_inputs;

@@ -38,7 +38,11 @@ impl<'a> Router<'a> {
     pub fn new(description: &'a Description, fixtures: Option<&Fixtures>) -> Router<'a> {
         let endpoints = description.endpoints();
         let prefixes: Vec<_> = endpoints.iter().map(|endpoint| description.prefixes(endpoint)).collect();
-        let all: HashSet<&String> = prefixes.iter().flatten().filter(|prefix| !prefix.is_empty()).collect();
+        let all: HashSet<&String> = prefixes
+            .iter()
+            .flatten()
+            .filter(|prefix| !prefix.replace('*', "").trim_matches('/').is_empty())
+            .collect();
         let operations = fixtures.into_iter().flat_map(|fixtures| &fixtures.operations);
         let wires = operations
             .flat_map(|operation| &operation.exchanges)
@@ -65,7 +69,9 @@ impl<'a> Router<'a> {
             let endpoint = &self.endpoints[route.endpoint];
             let rank =
                 |segment: &str| (segment.contains('{'), segment.starts_with('{') && segment.ends_with('}'));
-            (Vec::from_iter(steps(endpoint.template()).map(rank)), !endpoint.path.contains('?'))
+            // And the whole path before what is left of it when a server's variable takes the start.
+            let left_out = segments.len() - steps(endpoint.template()).count();
+            (left_out, Vec::from_iter(steps(endpoint.template()).map(rank)), !endpoint.path.contains('?'))
         });
         let methods: IndexSet<String> =
             fitting.iter().map(|route| self.endpoints[route.endpoint].method.clone()).collect();
@@ -126,7 +132,8 @@ fn steps(path: &str) -> impl Iterator<Item = &str> {
 
 fn after<'s>(segments: &'s [Pattern], prefix: &str) -> Option<&'s [Pattern]> {
     let (own, rest) = segments.split_at_checked(steps(prefix).count())?;
-    own.iter().map(Pattern::as_str).eq(steps(prefix).map(Some)).then_some(rest)
+    let fits = |(own, step): (&Pattern, &str)| own.as_str().is_some_and(|own| glob(step, own));
+    own.iter().zip(steps(prefix)).all(fits).then_some(rest)
 }
 
 fn arguments<'s>(template: &str, segments: &'s [Pattern]) -> Option<Vec<(String, &'s Pattern)>> {

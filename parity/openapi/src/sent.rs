@@ -1,7 +1,8 @@
 //! A request, from a wire or from a half, in one form.
 
+use indexmap::IndexSet;
 use sdk_parity_core::fixture::expected::{self, named, present};
-use sdk_parity_core::fixture::{Body, Operation, Wire};
+use sdk_parity_core::fixture::{Body, Operation, Target, Wire};
 use sdk_parity_core::json::{Json, Map};
 use sdk_parity_core::observation::body::Written;
 use sdk_parity_core::observation::{Decoded, Request, headers};
@@ -21,6 +22,8 @@ pub struct Sent {
     pub query: Table,
     pub headers: Table,
     pub body: Payload,
+    /// By their decoded text, the values whose spelling is known, cut at the commas that are not escaped.
+    pub pieces: Map<Vec<String>>,
 }
 
 pub struct Table {
@@ -69,6 +72,12 @@ impl Sent {
             base_length,
             query: Table::of(&expected::query(wire, half), half),
             headers: Table::of(&wire.headers, half),
+            pieces: match &wire.target {
+                Target::Whole(own) | Target::Path(own) => {
+                    pieces(present(own, half).as_str().unwrap_or_default(), b"")
+                }
+                Target::Segments(_) => Map::default(),
+            },
             body,
         }
     }
@@ -79,6 +88,8 @@ impl Sent {
         let base_url = operation.config.get("base_url").and_then(Json::as_str).and_then(url::Origin::split);
         let prefix =
             wire.map(|wire| wire.prefix.as_str()).or(base_url.map(|(_, prefix)| prefix)).unwrap_or_default();
+        let body = decoded.body();
+        let is_form = body.as_ref().is_some_and(|own| own.format.written == Written::Pairs);
         Sent {
             is_observed: true,
             method: Some(sent.method.clone()),
@@ -87,7 +98,8 @@ impl Sent {
             base_length: if sent.target.starts_with(prefix) { literal_segments(prefix).len() } else { 0 },
             query: Table::of(&Pattern::literal(&decoded.query()), ""),
             headers: Table::of(&Pattern::literal(&Json::Object(headers::joined(&sent.headers))), ""),
-            body: match decoded.body() {
+            pieces: pieces(&sent.target, if is_form { decoded.content().bytes } else { b"" }),
+            body: match body {
                 _ if sent.aborted => Payload::Unchecked,
                 None => Payload::None,
                 Some(body) => Payload::of(body.format.written, &Pattern::literal(&body.value), ""),
@@ -100,6 +112,15 @@ impl Sent {
         let segments = self.segments.iter().flatten();
         format!("/{}", Vec::from_iter(segments.map(|segment| segment.as_str().unwrap_or("*"))).join("/"))
     }
+}
+
+fn pieces(target: &str, form: &[u8]) -> Map<Vec<String>> {
+    let ((path, query), form) = (url::split_target(target), String::from_utf8_lossy(form));
+    let pairs = query.unwrap_or_default().split('&').chain(form.split('&'));
+    let values = pairs.filter_map(|own| Some(own.split_once('=')?.1.replace('+', " ")));
+    let decoded = |raw: &str| percent_encoding::percent_decode_str(raw).decode_utf8_lossy().into_owned();
+    let cut = |raw: String| (decoded(&raw), raw.split(',').map(decoded).collect());
+    path.split('/').map(str::to_owned).chain(values).map(cut).collect()
 }
 
 fn literal_segments(path: &str) -> Vec<Pattern> {
@@ -156,11 +177,14 @@ impl Table {
         table
     }
 
-    /// As an object, in which `a[b][0]` and `a[]` are nested values.
-    pub fn nested(&self) -> Pattern {
+    /// As an object, in which `a[b][0]` and `a[]` are nested values, unless that is a name in `whole`.
+    pub fn nested(&self, whole: &IndexSet<&str>) -> Pattern {
         let mut root = Pattern::Object(Map::default());
         for (name, value) in &self.values {
-            let (head, brackets) = name.split_once('[').filter(|_| name.ends_with(']')).unwrap_or((name, ""));
+            let (head, brackets) = name
+                .split_once('[')
+                .filter(|_| name.ends_with(']') && !whole.contains(name.as_str()))
+                .unwrap_or((name, ""));
             let steps = brackets.strip_suffix(']').into_iter().flat_map(|inner| inner.split("]["));
             let steps: Vec<&str> =
                 [head].into_iter().chain(steps).take(sdk_parity_core::limits::NESTING).collect();

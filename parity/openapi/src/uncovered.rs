@@ -44,7 +44,12 @@ impl Usage {
         used.parameters.extend(
             (0..all.len()).filter(|index| all[*index].value_in(description, &all, route, sent).is_some()),
         );
-        used.bodies.extend(sent.body.structure());
+        used.bodies.extend(
+            sent.body.structure(&Shape::of(
+                description,
+                description.body_schemas(&router.endpoints[route.endpoint]),
+            )),
+        );
     }
 
     pub fn tally(&self, description: &Description, router: &Router) -> Tally {

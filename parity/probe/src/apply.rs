@@ -12,11 +12,14 @@ use std::sync::Arc;
 pub fn apply(seed: &Operation, changes: &[Change]) -> Option<Operation> {
     let mut operation = Operation { expect: None, known: Default::default(), ..seed.clone() };
     // The other call is added last, so that it stays as it is.
-    let (outer, inner): (Vec<_>, Vec<_>) = changes.iter().partition(|own| matches!(own.edit, Edit::OtherCall { .. }));
+    let (outer, inner): (Vec<_>, Vec<_>) =
+        changes.iter().partition(|own| matches!(own.edit, Edit::OtherCall { .. }));
     for change in inner.into_iter().chain(outer) {
         edit(&mut operation, change)?;
         // So that nobody waits through a back-off.
-        if matches!(change.edit, Edit::Before { .. }) || matches!(change.family, Family::RateLimit | Family::Expiry) {
+        if matches!(change.edit, Edit::Before { .. })
+            || matches!(change.family, Family::RateLimit | Family::Expiry)
+        {
             operation.setting.clock.get_or_insert(CLOCK_MS);
         }
         if change.family == Family::OtherOrigin {
@@ -32,7 +35,11 @@ fn edit(operation: &mut Operation, change: &Change) -> Option<()> {
         Edit::Variable { .. } => return Some(()),
         Edit::Input { .. } | Edit::Rename { .. } => return edit_call(operation, change),
         Edit::Config { key, value } => {
-            return put(Arc::make_mut(&mut operation.config), &pointer::join("", key), Some(value.as_str().into()));
+            return put(
+                Arc::make_mut(&mut operation.config),
+                &pointer::join("", key),
+                Some(value.as_str().into()),
+            );
         }
         Edit::OtherCall { other, is_earlier, wait_ms } => {
             calls::join(operation, other, *is_earlier, *wait_ms);
@@ -43,7 +50,9 @@ fn edit(operation: &mut Operation, change: &Change) -> Option<()> {
             return Some(());
         }
         Edit::Before { exchange, replies, .. } => return insert(operation, *exchange, replies),
-        Edit::Page { exchange, reply, .. } => return insert(operation, *exchange, std::slice::from_ref(reply)),
+        Edit::Page { exchange, reply, .. } => {
+            return insert(operation, *exchange, std::slice::from_ref(reply));
+        }
         Edit::Field { exchange, line, at, value } => {
             (exchange, with_field(&exchanges.get(*exchange)?.reply, *line, at, value.clone())?)
         }
@@ -90,8 +99,12 @@ fn edit_input(input: &mut Json, attachments: &mut Vec<Attachment>, edit: &Edit) 
 /// In the seed's group, and with its wire, so that in `any_order` they answer the same request.
 fn insert(operation: &mut Operation, before: usize, replies: &[Reply]) -> Option<()> {
     let model = operation.exchanges.get(before)?.clone();
-    let scripted =
-        |reply: &Reply| Exchange { reply: reply.clone(), times: Times::default(), websocket: None, ..model.clone() };
+    let scripted = |reply: &Reply| Exchange {
+        reply: reply.clone(),
+        times: Times::default(),
+        websocket: None,
+        ..model.clone()
+    };
     operation.exchanges.splice(before..before, replies.iter().map(scripted));
     for step in &mut operation.steps {
         let Step::Call(call) = step else { continue };

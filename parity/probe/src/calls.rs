@@ -21,7 +21,9 @@ pub fn changes(seed: &Seed, others: &[Seed]) -> Vec<Change> {
     let later_steps = seed.operation.steps.iter().enumerate().filter(|(_, own)| own.call().is_some()).skip(1);
     let mut all = Vec::new();
     for (step, _) in later_steps {
-        let wait = |(wait_ms, tier): &(u64, u8)| Change::new(Edit::Wait { step, wait_ms: *wait_ms }, Family::Expiry, Likely, *tier);
+        let wait = |(wait_ms, tier): &(u64, u8)| {
+            Change::new(Edit::Wait { step, wait_ms: *wait_ms }, Family::Expiry, Likely, *tier)
+        };
         all.extend(waits.iter().map(wait));
     }
     let Some(own) = &seed.as_other_call else { return all };
@@ -29,7 +31,8 @@ pub fn changes(seed: &Seed, others: &[Seed]) -> Vec<Change> {
     all.extend(waits.iter().map(|(wait_ms, tier)| beside(own, true, *wait_ms, *tier)));
     let position = others.iter().position(|other| std::ptr::eq(other, seed)).unwrap_or(0);
     let neighbours = others[..position].iter().rev().chain(others[position..].iter().rev());
-    let mut fitting = neighbours.filter(|other| other.operation.callee != own.callee && seed.can_follow(other));
+    let mut fitting =
+        neighbours.filter(|other| other.operation.callee != own.callee && seed.can_follow(other));
     all.extend(fitting.find_map(|other| other.as_other_call.as_ref()).map(|other| beside(other, true, 0, 1)));
     all
 }
@@ -59,7 +62,9 @@ fn waits(seed: &Operation) -> IndexSet<(u64, u8)> {
         for (at, value) in places(&body.to_json()) {
             let name = fold(at.rsplit('/').next().unwrap_or_default());
             let number = value.as_u64().or_else(|| value.as_str()?.parse().ok());
-            let Some(number) = number.filter(|_| name.contains("expir") || name.ends_with("ttl")) else { continue };
+            let Some(number) = number.filter(|_| name.contains("expir") || name.ends_with("ttl")) else {
+                continue;
+            };
             let lifetime = number.checked_sub(now).unwrap_or(number);
             if (2 * MARGIN_SECONDS..now.min(ADVANCE_MS / 1000) / 2).contains(&lifetime) {
                 all.extend([lifetime - MARGIN_SECONDS, lifetime + MARGIN_SECONDS].map(|own| (own * 1000, 0)));
@@ -114,7 +119,8 @@ pub fn join(operation: &mut Operation, other: &Operation, is_earlier: bool, wait
         Step::Call(Box::new(Call { exchanges: start..start + of.exchanges.len(), ..call }))
     };
     let wait = (wait_ms > 0).then_some(Step::Advance(wait_ms));
-    operation.steps = [call(first, 0)].into_iter().chain(wait).chain([call(second, first.exchanges.len())]).collect();
+    operation.steps =
+        [call(first, 0)].into_iter().chain(wait).chain([call(second, first.exchanges.len())]).collect();
     (operation.callee, operation.input) = (first.callee.clone(), first.input.clone());
     operation.attachments.clone_from(&first.attachments);
     operation.setting.clock = operation.setting.clock.or(other.setting.clock);

@@ -2,12 +2,12 @@
 
 use super::apply::apply;
 use super::change::{Change, Edit, Family};
-use sdk_parity_core::compare::harm::Harm;
 use super::seed::Seed;
 use super::trial::{Kind, Symptom, Trial};
 use crate::bounds::Bounds;
 use indexmap::IndexMap;
 use sdk_parity_core::compare::finding::Rank;
+use sdk_parity_core::compare::harm::Harm;
 use sdk_parity_core::compare::values::Subject;
 use sdk_parity_core::json::Json;
 use std::cmp::Reverse;
@@ -60,6 +60,38 @@ impl Hit {
         !self.symptom.violators.is_empty() && !self.symptom.is_leak()
     }
 
+    /// What the halves made of the change, if that is text which not all of them were given.
+    fn own_text(&self) -> Option<String> {
+        let Symptom { kind, evidence, .. } = &self.symptom;
+        let values = || evidence.values.iter().filter_map(|(_, own)| own.as_ref());
+        let is_given = |value: &Json| self.trial.changes.iter().any(|own| own.value() == Some(value));
+        let is_text = values().all(|own| own.as_str().is_some()) && !values().all(is_given);
+        let is_placed = !matches!(evidence.subject, Subject::Failure | Subject::Wait | Subject::Url);
+        (is_text && is_placed).then(|| format!("{kind:?} {:?} {:?}", evidence.subject, evidence.values))
+    }
+
+    /// The family that stands for all changes which reach the same code of an SDK, given what they did.
+    fn family_of(&self, change: &Change) -> Family {
+        use Family::{
+            ContentType, LetterCase, LineBreak, OtherOrigin, Percent, RateLimit, RetryAfter, Unicode,
+        };
+        let Symptom { evidence, harm, best_rank, .. } = &self.symptom;
+        let is_error = matches!(change.edit, Edit::Before { .. });
+        match (change.family, evidence.subject) {
+            (Percent | Unicode | LineBreak | LetterCase, Subject::Url) => Family::UrlCharacters,
+            (OtherOrigin, _) => Family::Redirect,
+            // One half holds replies to a model.
+            (_, Subject::Ending) if *harm == Harm::Validation => Family::WrongType,
+            // The errors differ only in their words.
+            (_, Subject::Error) if *best_rank != Rank::Likely => Family::Status,
+            (RetryAfter | RateLimit | ContentType, Subject::Error | Subject::Ending) if is_error => {
+                Family::Status
+            }
+            (RateLimit, Subject::Count) if is_error => RetryAfter,
+            (own, _) => own,
+        }
+    }
+
     fn simplicity(&self) -> impl Ord + use<> {
         let Trial { seed, changes, order } = &self.trial;
         // Of the strings in a path, the last is the id, which is the one that callers do not choose.
@@ -91,8 +123,15 @@ impl Evidence {
             }
             causes.entry(key).or_default().extend(hits);
         }
-        let mut causes: Vec<Cause> = causes.into_values().collect();
-        causes.iter_mut().for_each(|cause| cause.sort_by_key(|(rank, hit)| (*rank, hit.simplicity())));
+        let simplest_first = |cause: &mut Cause| cause.sort_by_key(|(rank, hit)| (*rank, hit.simplicity()));
+        // Unlike changes that end in the very same text, such as `None` or one error message, have one cause.
+        let mut by_text = IndexMap::<Result<String, usize>, Cause>::new();
+        for (number, mut cause) in causes.into_values().enumerate() {
+            simplest_first(&mut cause);
+            by_text.entry(cause[0].1.own_text().ok_or(number)).or_default().extend(cause);
+        }
+        let mut causes: Vec<Cause> = by_text.into_values().collect();
+        causes.iter_mut().for_each(simplest_first);
         causes.sort_by_key(|cause| (importance(&cause[0]), cause[0].1.simplicity()));
         causes
     }
@@ -106,7 +145,7 @@ impl Evidence {
             _ if symptom.kind == Kind::Spelling => Vec::new(),
             Some(control) => vec![control.family],
             None if hit.is_violation() && trial.changes[0].family != Family::Dots => Vec::new(),
-            None => trial.changes.iter().map(|change| change.family).collect(),
+            None => trial.changes.iter().map(|change| hit.family_of(change)).collect(),
         };
         // A place that takes no other string holds an enum, and callers keep to its members.
         let is_enum = control.is_some_and(|own| {
@@ -142,7 +181,15 @@ impl Evidence {
 
 /// Legal changes come first, by harm. Of those that lose data or hang, the likely ones come first.
 fn importance((rank, Hit { symptom, trial }): &(Rank, Hit)) -> impl Ord + use<> {
-    let level = if matches!(symptom.harm, Harm::WrongPlace | Harm::Failure) { Harm::DataLost } else { symptom.harm };
+    let level =
+        if matches!(symptom.harm, Harm::WrongPlace | Harm::Failure) { Harm::DataLost } else { symptom.harm };
     let is_detail = symptom.evidence.subject == Subject::Error;
-    (*rank == Rank::Invalid, level, *rank, symptom.harm, is_detail, !trial.changes.iter().any(Change::is_to_input))
+    (
+        *rank == Rank::Invalid,
+        level,
+        *rank,
+        symptom.harm,
+        is_detail,
+        !trial.changes.iter().any(Change::is_to_input),
+    )
 }

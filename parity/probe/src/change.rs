@@ -251,7 +251,9 @@ impl Change {
                 format!("{wait}{} {call} on the same client", if *is_earlier { "after" } else { "before" })
             }
             Edit::Wait { step, wait_ms } => format!("{} s pass before step {}", wait_ms / 1000, step + 1),
-            Edit::Reply { exchange, words, .. } | Edit::Before { exchange, words, .. } | Edit::Page { exchange, words, .. } => {
+            Edit::Reply { exchange, words, .. }
+            | Edit::Before { exchange, words, .. }
+            | Edit::Page { exchange, words, .. } => {
                 format!("{} {words}", reply(exchange))
             }
             Edit::Variable { name, value } => format!("{name}={value}"),

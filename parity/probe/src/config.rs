@@ -23,7 +23,7 @@ pub fn changes(seed: &Seed) -> Vec<Change> {
         let other_end = path.strip_suffix('/').map_or_else(|| format!("{path}/"), str::to_owned);
         set(format!("{head}{other_end}"), Family::LastSlash, 0);
         set(format!("{head}/prefix{path}"), Family::BasePath, 0);
-        set(format!("{head}/prefix{other_end}"), Family::BasePath, 1);
+        set(format!("{head}/prefix{other_end}"), Family::LastSlash, 1);
         // A link in a reply would still lead to the old port.
         if head.ends_with(&origin.host) && !replies.contains(&origin.host) {
             set(format!("{head}:8443{path}"), Family::Port, 0);

@@ -64,7 +64,12 @@ impl Prober<'_> {
                 |own: &Hit| format!("{}: {}", self.seeds[own.trial.seed].operation.name, self.words(own));
             let others = group.iter().map(|(_, own)| title(own)).filter(|own| *own != title(hit));
             let also = others.take(ALSO_LISTED).collect::<IndexSet<_>>().into_iter().collect();
-            let finding = Finding { rank: Some(rank), harm: Some(hit.symptom.harm), also, ..self.finding(&shrunk, &result) };
+            let finding = Finding {
+                rank: Some(rank),
+                harm: Some(hit.symptom.harm),
+                also,
+                ..self.finding(&shrunk, &result)
+            };
             let seed = &self.seeds[hit.trial.seed];
             let known = carried_over(seed, self.halves.halves(), &result.viewed(), &finding.path);
             let timeout_ms = seed.operation.timeout_ms;
@@ -81,7 +86,8 @@ impl Prober<'_> {
         let again = |prober: &mut Prober, hit: &Hit| {
             let result = prober.run_one(&hit.trial, is_first && !prober.is_late());
             result.filter(|own| {
-                own.symptom_like(&hit.symptom).is_some_and(|symptom| symptom.evidence == hit.symptom.evidence || symptom.is_leak())
+                own.symptom_like(&hit.symptom)
+                    .is_some_and(|symptom| symptom.evidence == hit.symptom.evidence || symptom.is_leak())
             })
         };
         let mut result = again(self, hit)?;
@@ -120,12 +126,17 @@ impl Prober<'_> {
             }
             (Some((finding, _)), _) => finding,
             (None, Kind::Spelling) => reporter.spelling(evidence),
-            (None, Kind::Violation) => reporter.finding(evidence, format!("the string does not arrive whole in {names}")),
+            (None, Kind::Violation) => {
+                reporter.finding(evidence, format!("the string does not arrive whole in {names}"))
+            }
             // One field of an error says little without the others.
             (None, _) if evidence.subject == Subject::Error => {
                 let step = evidence.path.split("/error").next().unwrap_or_default();
-                let whole =
-                    reporter.divergence(&Difference::new(Subject::Ending, &format!("{step}/error"), evidence.values.clone()));
+                let whole = reporter.divergence(&Difference::new(
+                    Subject::Ending,
+                    &format!("{step}/error"),
+                    evidence.values.clone(),
+                ));
                 Finding { message: "another error".to_owned(), ..whole }
             }
             (None, _) => reporter.divergence(evidence),
@@ -136,7 +147,8 @@ impl Prober<'_> {
             value
         };
         let has_steps = !operation.steps.is_empty();
-        let has_replies = !has_steps && hit.trial.changes.iter().any(|own| own.place().starts_with("/replies"));
+        let has_replies =
+            !has_steps && hit.trial.changes.iter().any(|own| own.place().starts_with("/replies"));
         let config = hit.trial.changes.iter().find_map(|own| match &own.edit {
             Edit::Config { key, value } => Some(masked(Json::object([(key, value.as_str().into())]))),
             _ => None,

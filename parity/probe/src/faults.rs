@@ -16,7 +16,9 @@ const OUTAGE: usize = 8;
 /// With `is_alone`, also the statuses that are otherwise among the changes to replies.
 pub fn changes(seed: &Seed, is_alone: bool) -> Vec<Change> {
     let mut all = Vec::new();
-    for (exchange, own) in seed.operation.exchanges.iter().enumerate().filter(|(_, own)| own.reply.fault.is_none()) {
+    for (exchange, own) in
+        seed.operation.exchanges.iter().enumerate().filter(|(_, own)| own.reply.fault.is_none())
+    {
         let mut before = |reply: Reply, times: usize, words: &str, family, rank| {
             let words = if times > 1 { format!("{words}, {times} times") } else { words.to_owned() };
             let edit = Edit::Before { exchange, replies: vec![reply; times], words };
@@ -45,7 +47,13 @@ pub fn changes(seed: &Seed, is_alone: bool) -> Vec<Change> {
         let later = Duration::from_millis(seed.operation.setting.clock.unwrap_or(CLOCK_MS) + 20_000);
         for seconds in ["0", "2", "30", &httpdate::fmt_http_date(UNIX_EPOCH + later)] {
             let words = format!("is a 429 with Retry-After: {seconds}");
-            before(with_headers(&error(429), &[("retry-after", seconds)]), 1, &words, Family::RetryAfter, Likely);
+            before(
+                with_headers(&error(429), &[("retry-after", seconds)]),
+                1,
+                &words,
+                Family::RetryAfter,
+                Likely,
+            );
         }
         all.extend(redirects::changes(seed, exchange));
     }

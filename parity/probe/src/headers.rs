@@ -3,7 +3,7 @@
 use super::change::{CLOCK_MS, Change, Edit, Family};
 use super::replies::error;
 use super::seed::Seed;
-use super::values::places;
+use super::values::{is_date, places};
 use sdk_parity_core::bytes::Bytes;
 use sdk_parity_core::compare::finding::Rank::{self, Likely, Unusual};
 use sdk_parity_core::fixture::{Content, Reply};
@@ -36,7 +36,9 @@ const LINKS: [(&str, Rank, u8); 8] = [
 pub fn with_headers(reply: &Reply, headers: &[(&str, &str)]) -> Reply {
     let mut reply = reply.clone();
     reply.headers.retain(|(own, _)| headers.iter().all(|(name, _)| !own.eq_ignore_ascii_case(name)));
-    reply.headers.extend(headers.iter().map(|(name, value)| ((*name).to_owned(), Pattern::Scalar((*value).into()))));
+    reply
+        .headers
+        .extend(headers.iter().map(|(name, value)| ((*name).to_owned(), Pattern::Scalar((*value).into()))));
     reply
 }
 
@@ -53,7 +55,8 @@ pub fn changes(seed: &Seed, exchange: usize) -> Vec<Change> {
         instead(with_headers(own, headers), format!("has {}", in_words(headers)), family, rank, tier)
     };
     let reset = (seed.operation.setting.clock.unwrap_or(CLOCK_MS) / 1000 + 20).to_string();
-    let used_up = [("x-ratelimit-remaining", "0"), ("x-ratelimit-limit", "60"), ("x-ratelimit-reset", &reset)];
+    let used_up =
+        [("x-ratelimit-remaining", "0"), ("x-ratelimit-limit", "60"), ("x-ratelimit-reset", &reset)];
     let mut all = vec![
         with(&used_up, Family::RateLimit, Likely, 1),
         with(&[("set-cookie", "visit=a; Path=/")], Family::Cookie, Unusual, 1),
@@ -79,9 +82,13 @@ pub fn changes(seed: &Seed, exchange: usize) -> Vec<Change> {
     all.extend(limits.map(|(headers, rank)| before(429, headers, Family::RateLimit, rank)));
     all.push(before(400, &[("content-type", "application/problem+json")], Family::ContentType, Likely));
     let Content::Json(body) = &own.content else { return all };
-    all.extend(CONTENT_TYPES.map(|(kind, rank, tier)| with(&[("content-type", kind)], Family::ContentType, rank, tier)));
+    all.extend(
+        CONTENT_TYPES
+            .map(|(kind, rank, tier)| with(&[("content-type", kind)], Family::ContentType, rank, tier)),
+    );
     if let Some(body) = body.fill(&Default::default()) {
-        let mut bare = Reply { content: Content::Text(Pattern::Scalar(body.to_string().into())), ..own.clone() };
+        let mut bare =
+            Reply { content: Content::Text(Pattern::Scalar(body.to_string().into())), ..own.clone() };
         bare.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));
         all.push(instead(bare, "has no content type".to_owned(), Family::ContentType, Unusual, 2));
         all.extend(in_latin_1(own, body).map(|reply| {
@@ -93,7 +100,8 @@ pub fn changes(seed: &Seed, exchange: usize) -> Vec<Change> {
 }
 
 fn in_latin_1(reply: &Reply, mut body: Json) -> Option<Reply> {
-    let (at, _) = places(&body).into_iter().rfind(|(_, own)| own.as_str().is_some())?;
+    let (at, _) =
+        places(&body).into_iter().rfind(|(_, own)| own.as_str().is_some_and(|own| !is_date(own)))?;
     *body.at_mut(&at)? = "café".into();
     let bytes = body.to_string().chars().map(|own| u8::try_from(own).ok()).collect::<Option<_>>()?;
     let reply = Reply { content: Content::Bytes(Bytes(bytes)), ..reply.clone() };
@@ -106,8 +114,11 @@ fn links(seed: &Seed, exchange: usize, request: &Request) -> Vec<Change> {
     let links = own.headers.iter().filter(|(name, _)| name.eq_ignore_ascii_case("link"));
     let mut links = links.filter_map(|(_, value)| value.as_str()).flat_map(|own| own.split('<'));
     let written = links.find_map(|own| own.split_once('>').filter(|(_, rest)| rest.contains("next")));
-    let is_last = exchange + 1 == operation.exchanges.len() || operation.calls().any(|own| own.exchanges.end == exchange + 1);
-    if written.is_none() && !(is_last && request.method == "GET" && own.status.is_none_or(|status| status < 300)) {
+    let is_last = exchange + 1 == operation.exchanges.len()
+        || operation.calls().any(|own| own.exchanges.end == exchange + 1);
+    if written.is_none()
+        && !(is_last && request.method == "GET" && own.status.is_none_or(|status| status < 300))
+    {
         return Vec::new();
     }
     let path = sdk_parity_core::url::split_target(&request.target).0;
@@ -117,10 +128,16 @@ fn links(seed: &Seed, exchange: usize, request: &Request) -> Vec<Change> {
         let text = form.replace("PREV", &format!("{path}?page=1")).replace("NEXT", next);
         let headers = Vec::from_iter(text.lines().map(|line| ("link", line)));
         let (reply, words) = (Box::new(with_headers(own, &headers)), format!("has {}", in_words(&headers)));
-        let edit = if written.is_some() { Edit::Reply { exchange, reply, words } } else { Edit::Page { exchange, reply, words } };
+        let edit = if written.is_some() {
+            Edit::Reply { exchange, reply, words }
+        } else {
+            Edit::Page { exchange, reply, words }
+        };
         Change::new(edit, Family::Link, rank, tier)
     };
-    let other_form = next.strip_prefix(&request.origin).map_or_else(|| format!("{}{next}", request.origin), str::to_owned);
-    let other_form = (next.starts_with('/') || other_form.starts_with('/')).then(|| change(LINKS[0].0, &other_form, Likely, 1));
+    let other_form =
+        next.strip_prefix(&request.origin).map_or_else(|| format!("{}{next}", request.origin), str::to_owned);
+    let other_form = (next.starts_with('/') || other_form.starts_with('/'))
+        .then(|| change(LINKS[0].0, &other_form, Likely, 1));
     LINKS.iter().map(|(form, rank, tier)| change(form, &next, *rank, *tier)).chain(other_form).collect()
 }

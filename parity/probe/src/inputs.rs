@@ -52,7 +52,12 @@ fn of_call(seed: &Call, bounds: Option<&Bounds>) -> Vec<Change> {
         all.extend(others.into_iter().map(|each| set(Some(each.value), each.family, each.rank, each.tier)));
         let suggested = bounds.iter().flat_map(|bounds| bounds.suggestions(&at, value));
         all.extend(suggested.map(|(at, value)| {
-            Change::new(Edit::Input { at, value: Some(value) }, Family::Ordinary, Rank::Likely, 0)
+            let family = match value.to_string().as_str() {
+                "null" => Family::Null,
+                "\"\"" | "0" | "false" | "[]" | "{}" => Family::Empty,
+                _ => Family::Ordinary,
+            };
+            Change::new(Edit::Input { at, value: Some(value) }, family, Rank::Likely, 0)
         }));
         if is_member(seed.input, &at) {
             all.push(set(None, Family::Absent, Rank::Likely, 0));

@@ -6,8 +6,8 @@ use super::seed::{Obstacle, Seed};
 use super::trial::Trial;
 use super::{calls, config, faults, inputs, replies};
 use indexmap::IndexMap;
-use sdk_parity_core::compare::halves::Half;
 use sdk_parity_core::compare::finding::Rank;
+use sdk_parity_core::compare::halves::Half;
 use sdk_parity_core::json::pointer::covers;
 use std::collections::{HashMap, HashSet, VecDeque};
 
@@ -142,7 +142,14 @@ fn changes(seed: &Seed, seeds: &[Seed], only_faults: bool) -> Vec<Change> {
         return faults::changes(seed, true);
     }
     let inputs = inputs::changes(seed.operation, seed.bounds);
-    [inputs, replies::changes(seed), faults::changes(seed, false), config::changes(seed), calls::changes(seed, seeds)].concat()
+    [
+        inputs,
+        replies::changes(seed),
+        faults::changes(seed, false),
+        config::changes(seed),
+        calls::changes(seed, seeds),
+    ]
+    .concat()
 }
 
 /// Picks few trials that between them have each kind of change and each field.

@@ -24,8 +24,10 @@ impl Prober<'_> {
     /// The trials must share an environment. Fewer come back if a half hung, or time ran out.
     pub fn run(&mut self, trials: &[Trial], calls: Vec<Call>, until: Option<Instant>) -> Vec<TrialResult> {
         let environment = trials.first().map(|trial| environment(&trial.changes)).unwrap_or_default();
-        let observed =
-            self.halves.observe(&calls, Batch { environment: &environment, until, ends_at_hang: true, may_spread: true });
+        let observed = self.halves.observe(
+            &calls,
+            Batch { environment: &environment, until, ends_at_hang: true, may_spread: true },
+        );
         let examine = |((trial, call), observed): ((&Trial, Call), _)| {
             TrialResult::of(
                 &self.seeds[trial.seed],

@@ -92,7 +92,9 @@ fn places_of(text: &str, sent: &Sent) -> impl Iterator<Item = Place> {
 }
 
 pub fn violation(slots: &[Slot], change: &Change, views: &[Viewed]) -> Option<Violation> {
-    let (Edit::Input { at, value: Some(Json::String(text)) }, None) = (&change.edit, change.step) else { return None };
+    let (Edit::Input { at, value: Some(Json::String(text)) }, None) = (&change.edit, change.step) else {
+        return None;
+    };
     let (mut broken, mut kept) = (Vec::new(), false);
     for (side, view) in views.iter().filter(|_| !text.is_empty()) {
         let own = slots.iter().filter(|slot| slot.input == *at && slot.side == *side);

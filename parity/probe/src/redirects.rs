@@ -47,7 +47,10 @@ pub fn leak(operation: &Operation, observed: &Observed) -> Option<Difference> {
             !value.is_empty() && (is_credential_name(name) || mask.finds(value))
         };
         let (name, value) = requests[index].headers.iter().find(is_credential)?;
-        Some((pointer::join(&format!("/requests/{index}/headers"), &name.to_ascii_lowercase()), value.clone()))
+        Some((
+            pointer::join(&format!("/requests/{index}/headers"), &name.to_ascii_lowercase()),
+            value.clone(),
+        ))
     };
     let all = Vec::from_iter(observed.iter().map(|(side, own)| (*side, leaked(own))));
     let (path, _) = all.iter().find_map(|(_, own)| own.clone())?;

@@ -2,8 +2,8 @@
 
 use super::change::{Change, Edit, Family, NEW_FIELD};
 use super::seed::Seed;
-use super::{headers, streams, xml};
 use super::values::{BIG_INTEGER, instead_of, is_member, number, places};
+use super::{headers, streams, xml};
 use sdk_parity_core::compare::finding::Rank::{Invalid, Likely, Unusual};
 use sdk_parity_core::fixture::{Content, Reply};
 use sdk_parity_core::json::{Json, pointer};
@@ -141,6 +141,8 @@ fn fields(exchange: usize, line: Option<usize>, body: &Json, all: &mut Vec<Chang
             let (rank, tier) = match each.family {
                 Family::Huge if each.value == number(BIG_INTEGER) => (Likely, 0),
                 Family::LineBreak if line.is_some() => (Likely, each.tier - 1),
+                // What a list holds cannot be told from an empty one.
+                _ if seed.as_array().is_some_and(<[Json]>::is_empty) => (Invalid, 3),
                 Family::Negative => (Unusual, 2),
                 Family::UrlCharacters | Family::Percent | Family::Dots | Family::Long => {
                     (each.rank.max(Unusual), 3)

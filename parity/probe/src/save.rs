@@ -2,13 +2,13 @@
 
 use super::change::CLOCK;
 use super::redirects::OTHER_HOST;
-use sdk_parity_core::mask::is_credential_key;
-use sdk_parity_core::secret::SHORTEST;
-use sdk_parity_core::url::Origin;
 use sdk_parity_core::fixture::written;
 use sdk_parity_core::fixture::{Edit, Fixtures, Known, Operation};
 use sdk_parity_core::json::Json;
+use sdk_parity_core::mask::is_credential_key;
+use sdk_parity_core::secret::SHORTEST;
 use sdk_parity_core::source::LoadError;
+use sdk_parity_core::url::Origin;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -45,7 +45,8 @@ pub struct Saved {
 /// which half is right is the user's to say.
 pub fn add(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<Saved, LoadError> {
     let identity = |own: &Operation| {
-        let (input, replies, steps) = (written::input(own).canonical(), written::exchanges(own), written::steps(own));
+        let (input, replies, steps) =
+            (written::input(own).canonical(), written::exchanges(own), written::steps(own));
         format!("{} {} {input} {replies} {steps}", own.callee, with_other_origin(own))
     };
     let mut present: HashSet<String> = fixtures.operations.iter().map(identity).collect();
@@ -53,7 +54,8 @@ pub fn add(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<Sa
     let mut saved = Saved { edits: Vec::new(), names: Vec::new(), unsaved: 0 };
     let mut added = Vec::new();
     for (operation, change) in operations.iter().filter(|(own, _)| present.insert(identity(own))) {
-        if format!("{}{}", written::exchanges(operation), written::steps(operation)).contains(r#"{"$$ref":"#) {
+        if format!("{}{}", written::exchanges(operation), written::steps(operation)).contains(r#"{"$$ref":"#)
+        {
             saved.unsaved += 1;
             continue;
         }
@@ -79,7 +81,9 @@ pub fn add(fixtures: &Fixtures, operations: &[(Operation, String)]) -> Result<Sa
 fn with_other_origin(operation: &Operation) -> Json {
     let headers = operation.exchanges.iter().flat_map(|own| &own.reply.headers);
     let mut origins = headers.filter_map(|(_, own)| Origin::split(own.as_str()?)).map(|(origin, _)| origin);
-    let other = origins.find(|own| own.host == OTHER_HOST).map(|own| ("elsewhere_url".to_owned(), own.to_string().into()));
+    let other = origins
+        .find(|own| own.host == OTHER_HOST)
+        .map(|own| ("elsewhere_url".to_owned(), own.to_string().into()));
     Json::object(operation.config.as_object().cloned().into_iter().flatten().chain(other))
 }
 
@@ -88,10 +92,13 @@ fn settings(operation: &Operation, original: &Operation, written: &Json) -> Vec<
     let config = with_other_origin(operation);
     let entries = || config.as_object().into_iter().flatten();
     let changed = Vec::from_iter(entries().filter(|(key, own)| original.config.get(key) != Some(own)));
-    let own = written.get("config").and_then(Json::as_object).into_iter().flatten().chain(changed.iter().copied());
-    let own = (!changed.is_empty()).then(|| ("config", Json::object(own.map(|(key, own)| (key, own.clone())))));
+    let own =
+        written.get("config").and_then(Json::as_object).into_iter().flatten().chain(changed.iter().copied());
+    let own =
+        (!changed.is_empty()).then(|| ("config", Json::object(own.map(|(key, own)| (key, own.clone())))));
     let is_secret = |(key, own): &(&String, &Json)| {
-        operation.setting.secrets.contains(key) || (is_credential_key(key) && own.as_str().is_some_and(|own| own.len() >= SHORTEST))
+        operation.setting.secrets.contains(key)
+            || (is_credential_key(key) && own.as_str().is_some_and(|own| own.len() >= SHORTEST))
     };
     let secrets = Vec::from_iter(entries().filter(is_secret).map(|(key, _)| Json::from(key.as_str())));
     let is_redirected = config != *operation.config && !secrets.is_empty();
@@ -141,11 +148,5 @@ fn spelt(fixtures: &Fixtures, operation: &Operation, name: &str, change: &str) -
         operation.callee.written(),
         ("description", format!("Found by parity probe in {}: {change}", operation.name).into()),
     ];
-    Json::object(
-        head.into_iter()
-            .chain(kept)
-            .chain(settings)
-            .chain(known)
-            .chain(calls),
-    )
+    Json::object(head.into_iter().chain(kept).chain(settings).chain(known).chain(calls))
 }

@@ -7,9 +7,9 @@ use super::plan::Plan;
 use super::prober::Prober;
 use super::seed::general;
 use super::trial::{Kind, Trial, TrialResult};
+use indexmap::IndexSet;
 use sdk_parity_core::compare::finding::Search;
 use sdk_parity_core::compare::halves::Call;
-use indexmap::IndexSet;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::time::Instant;
 
@@ -71,10 +71,13 @@ pub fn search(prober: &mut Prober, mut plan: Plan, budget: Budget, until: Option
     for trial in left {
         searched.summary.untried += 1;
         *searched.summary.untried_by_part.entry(trial.changes[0].part()).or_default() += 1;
-        never_varied.extend(trial.topics(prober.seeds).into_iter().filter(|own| !searched.topics_tried.contains(own)));
+        never_varied.extend(
+            trial.topics(prober.seeds).into_iter().filter(|own| !searched.topics_tried.contains(own)),
+        );
     }
     searched.summary.untried_by_part.sort_by(|_, one, _, other| other.cmp(one));
-    (searched.summary.never_varied, searched.summary.unsupported) = (Vec::from_iter(never_varied), plan.unsupported);
+    (searched.summary.never_varied, searched.summary.unsupported) =
+        (Vec::from_iter(never_varied), plan.unsupported);
     searched
 }
 

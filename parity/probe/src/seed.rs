@@ -13,10 +13,10 @@ use sdk_parity_core::compare::values::{Difference, Subject};
 use sdk_parity_core::compare::variation::{Variation, Variations};
 use sdk_parity_core::fixture::{Exchange, Operation};
 use sdk_parity_core::observation::Request;
-use std::rc::Rc;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashSet;
+use std::rc::Rc;
 
 /// The least time that a call gets before it is suspected of hanging.
 const SEARCH_TIMEOUT_MS: u64 = 2000;
@@ -60,7 +60,8 @@ pub fn general(path: &str) -> String {
 /// What is drawn anew for one request is drawn anew for its retries.
 fn as_first_request(place: &Difference) -> Difference {
     let inside = place.path.strip_prefix("/requests/").and_then(|rest| rest.split_once('/'));
-    let path = inside.map_or_else(|| without_step(&place.path).to_owned(), |(_, rest)| format!("/requests/0/{rest}"));
+    let path = inside
+        .map_or_else(|| without_step(&place.path).to_owned(), |(_, rest)| format!("/requests/0/{rest}"));
     Difference { path, ..place.clone() }
 }
 
@@ -114,7 +115,8 @@ impl<'a> Seed<'a> {
     pub fn can_follow(&self, other: &Seed) -> bool {
         let sides = |seed: &Seed| Vec::from_iter(seed.sampled.runs.iter().map(|own| own.side));
         let (own, theirs) = (self.operation, other.operation);
-        (&own.config, &own.setting.env, own.is_request_only) == (&theirs.config, &theirs.setting.env, theirs.is_request_only)
+        (&own.config, &own.setting.env, own.is_request_only)
+            == (&theirs.config, &theirs.setting.env, theirs.is_request_only)
             && std::sync::Arc::ptr_eq(&own.file, &theirs.file)
             && sides(self) == sides(other)
             && other.differing.is_subset(&self.differing)
@@ -158,7 +160,8 @@ impl<'a> Seed<'a> {
         let original = self.as_other_call.as_deref().filter(|_| is_paired).unwrap_or(self.operation);
         let operation = Operation { timeout_ms, ..apply(original, changes).ok_or(Obstacle::Unfit)? };
         let is_to_first_input = |own: &Change| own.is_to_input() && own.step.is_none();
-        let is_bounded = self.bounds.filter(|own| own.is_limit && !is_paired && changes.iter().any(is_to_first_input));
+        let is_bounded =
+            self.bounds.filter(|own| own.is_limit && !is_paired && changes.iter().any(is_to_first_input));
         if is_bounded.is_some_and(|bounds| !bounds.allows(&operation.input)) {
             return Err(Obstacle::Unfit);
         }

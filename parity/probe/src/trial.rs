@@ -4,16 +4,16 @@ use super::change::{Change, Edit, Family};
 use super::property::{Slot, violation};
 use super::redirects;
 use super::seed::Seed;
-use sdk_parity_core::compare::harm::Harm;
 use sdk_parity_core::compare::contrast::{Viewed, contrast};
 use sdk_parity_core::compare::finding::Rank;
 use sdk_parity_core::compare::halves::{Half, Observed};
+use sdk_parity_core::compare::harm::Harm;
 use sdk_parity_core::compare::spelling::{manner, spellings};
 use sdk_parity_core::compare::values::{Difference, Subject};
 use sdk_parity_core::compare::view::{Failure, View};
 use sdk_parity_core::fixture::Operation;
 use sdk_parity_core::json::Json;
-use sdk_parity_core::observation::Outcome;
+use sdk_parity_core::observation::{CrashKind, Outcome};
 use sdk_parity_core::report::Code;
 
 #[derive(Clone, Debug)]
@@ -67,7 +67,8 @@ impl Symptom {
     }
 
     fn of_leak(evidence: Difference) -> Symptom {
-        let violators = Vec::from_iter(evidence.values.iter().filter_map(|(side, own)| own.as_ref().and(Some(*side))));
+        let violators =
+            Vec::from_iter(evidence.values.iter().filter_map(|(side, own)| own.as_ref().and(Some(*side))));
         Symptom {
             kind: if violators.len() == evidence.values.len() { Kind::Violation } else { Kind::Divergence },
             effect: format!("leak {violators:?}"),
@@ -103,8 +104,9 @@ impl TrialResult {
         let view = |(side, own): &(usize, _)| (*side, View::of(&operation, &halves[*side], own));
         let views: Vec<(usize, View)> = observed.iter().map(view).collect();
         let failures = || views.iter().filter_map(|(_, view)| view.failure.as_ref());
-        let is_handler_error =
-            changes.iter().any(breaks_the_form) && failures().any(Failure::is_handlers_own);
+        // An argument that cannot be built is our own failure, whatever the change.
+        let is_handler_error = failures().any(|own| own.crash == Some(CrashKind::Argument))
+            || (changes.iter().any(breaks_the_form) && failures().any(Failure::is_handlers_own));
         let has_hung = observed.iter().any(|(_, own)| matches!(own.outcome, Outcome::Timeout { .. }));
         let has_restarted = has_hung || failures().any(Failure::has_ended_process);
         let leak = redirects::leak(&operation, observed).map(Symptom::of_leak);
@@ -159,7 +161,8 @@ fn symptoms(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Symptom> {
         depth,
     };
     // A longer base path moves each segment, and so one that differs in the seed.
-    let is_url_moved = seed.has_differing_url() && changes.iter().any(|own| matches!(own.edit, Edit::Config { .. }));
+    let is_url_moved =
+        seed.has_differing_url() && changes.iter().any(|own| matches!(own.edit, Edit::Config { .. }));
     let is_new = |each: &Difference| {
         !(seed.differs_at(each) || seed.is_chance(each) || (is_url_moved && each.subject == Subject::Url))
     };
@@ -184,10 +187,10 @@ fn symptoms(seed: &Seed, changes: &[Change], views: &[Viewed]) -> Vec<Symptom> {
 }
 
 fn harm(difference: &Difference, changes: &[Change]) -> Harm {
-    let is_given = changes.iter().any(|own| own.is_to_input() && own.value().is_some_and(|own| *own != Json::Null));
+    let is_given =
+        changes.iter().any(|own| own.is_to_input() && own.value().is_some_and(|own| *own != Json::Null));
     let breaks_a_reply = |own: &Change| {
-        matches!(own.edit, Edit::Field { .. })
-            && matches!(own.family, Family::Null | Family::Absent | Family::WrongType | Family::NoBody)
+        matches!(own.edit, Edit::Field { .. }) && own.rank != Rank::Likely && own.family != Family::LineBreak
     };
     match difference.subject {
         Subject::Ending if changes.iter().any(breaks_a_reply) => Harm::Validation,
@@ -202,7 +205,11 @@ fn failure(changes: &[Change], views: &[Viewed]) -> Option<Symptom> {
     // Halves that all throw, be it in their own code, or all return a NaN, agree.
     let is_mild =
         |own: &Failure| own.code.is_excusable() || (own.code == Code::Crash && !own.has_ended_process());
-    let has_thrown = |view: &View| view.failure.as_ref().map_or(view.steps.iter().chain([&view.ending]).any(|own| own.error.is_some()), is_mild);
+    let has_thrown = |view: &View| {
+        view.failure
+            .as_ref()
+            .map_or(view.steps.iter().chain([&view.ending]).any(|own| own.error.is_some()), is_mild)
+    };
     if views.iter().all(|(_, view)| has_thrown(view)) {
         return None;
     }
@@ -261,7 +268,12 @@ fn effect(difference: &Difference, changes: &[Change], views: &[Viewed]) -> Stri
             Some(value) if difference.subject == Subject::Ending || code == Code::Wait => value.to_string(),
             _ if code == Code::Error => {
                 let keys = view
-                    .and_then(|view| view.ending_of(difference.index().filter(|_| difference.path.starts_with("/steps"))).error.as_ref()?.as_object())
+                    .and_then(|view| {
+                        view.ending_of(difference.index().filter(|_| difference.path.starts_with("/steps")))
+                            .error
+                            .as_ref()?
+                            .as_object()
+                    })
                     .into_iter()
                     .flat_map(|own| own.keys());
                 keys.cloned().collect::<Vec<_>>().join(",")

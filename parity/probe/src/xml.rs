@@ -58,7 +58,9 @@ pub fn changes(exchange: usize, tree: &Json) -> Vec<Change> {
                 _ => {
                     set(&at, Some(format!("{text}x").into()), Family::Ordinary, Likely, 1);
                     set(&at, Some(" a ".into()), Family::LineBreak, Unusual, 1);
-                    TEXTS.iter().for_each(|(text, family, tier)| set(&at, Some((*text).into()), *family, Likely, *tier));
+                    TEXTS.iter().for_each(|(text, family, tier)| {
+                        set(&at, Some((*text).into()), *family, Likely, *tier)
+                    });
                 }
             },
             Json::Array(several) => set(&at, several.first().cloned(), Family::Repeated, Likely, 0),

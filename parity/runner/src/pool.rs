@@ -71,13 +71,18 @@ impl Pool {
     }
 
     /// `count` processes of each half, with the half's number. They are started when first needed.
-    fn processes(&mut self, environment: &[(&'static str, &'static str)], count: usize) -> Vec<(usize, &mut Session)> {
+    fn processes(
+        &mut self,
+        environment: &[(&'static str, &'static str)],
+        count: usize,
+    ) -> Vec<(usize, &mut Session)> {
         let (halves, is_usual) = (self.sessions.len(), environment.is_empty());
         let wanted = halves * (count - usize::from(is_usual));
         let copies = self.copies.entry(environment.to_vec()).or_default();
         let start = |original: &Session| {
             let mut spec = original.spec.clone();
-            spec.env.extend(environment.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
+            spec.env
+                .extend(environment.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
             (spec, original.label.clone())
         };
         let lacking = self.sessions.iter().cycle().take(wanted.saturating_sub(copies.len())).map(start);
@@ -158,7 +163,11 @@ impl Halves for Pool {
         });
         let mut observed = vec![Observed::new(); end.into_inner()];
         for (index, side, observation) in by_process.into_iter().flatten() {
-            observed.get_mut(index).into_iter().zip([(side, observation)]).for_each(|(all, own)| all.push(own));
+            observed
+                .get_mut(index)
+                .into_iter()
+                .zip([(side, observation)])
+                .for_each(|(all, own)| all.push(own));
         }
         observed.iter_mut().for_each(|all| all.sort_by_key(|(side, _)| *side));
         observed
@@ -203,9 +212,6 @@ impl Halves for Pool {
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        side_by_side(
-            self.sessions.iter_mut().chain(self.copies.values_mut().flatten()),
-            Session::finish,
-        );
+        side_by_side(self.sessions.iter_mut().chain(self.copies.values_mut().flatten()), Session::finish);
     }
 }

@@ -1,7 +1,6 @@
 //! The report of a survey.
 
 use crate::causes::Occurrence;
-use sdk_parity_core::compare::harm::Harm;
 use crate::examine::{Examined, Twins, Use};
 use crate::pairing::Paired;
 use crate::singles::{self, Called, Verdict};
@@ -10,6 +9,7 @@ use crate::{Context, code};
 use indexmap::{IndexMap, IndexSet};
 use sdk_parity_core::compare::contrast::published;
 use sdk_parity_core::compare::finding::Finding;
+use sdk_parity_core::compare::harm::Harm;
 use sdk_parity_core::compare::spelling::manner;
 use sdk_parity_core::compare::values::{Difference, Subject};
 use sdk_parity_core::json::{Json, Map};

@@ -18,7 +18,7 @@ Examples:
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// OpenAPI 3.0 or 3.1, in JSON or YAML
+    /// OpenAPI 3.0 to 3.2 or Swagger 2.0, in JSON or YAML
     #[arg(long, value_name = "FILE")]
     openapi: PathBuf,
     /// Fail unless this percentage of the described operations is covered

@@ -137,7 +137,8 @@ impl<'a> Reader<'a> {
     ) -> Result<Json, LoadError> {
         self.weight += text.len();
         node.end = scalar_length(&self.source.text[at.start..], text, style).map(|own| at.start + own);
-        let is_text = tag.map_or(style != ScalarStyle::Plain, |tag| tag.suffix == "str");
+        let is_typed = |tag: &Tag| ["null", "bool", "int", "float"].iter().any(|name| is_core(tag, name));
+        let is_text = tag.map_or(style != ScalarStyle::Plain, |tag| !is_typed(tag));
         let value = if is_text { Some(text.into()) } else { plain(text) };
         if value.is_none() && self.unknown == Unknown::IsRefused {
             let error = self.error(at, format!("`{text}` is a number that JSON cannot hold"));
@@ -253,7 +254,11 @@ fn fits(tag: &Tag, value: &Json) -> bool {
         Json::Array(_) => &["seq"],
         Json::Object(_) => &["map"],
     };
-    tag.handle == "tag:yaml.org,2002:" && names.contains(&tag.suffix.as_str())
+    names.iter().any(|name| is_core(tag, name))
+}
+
+fn is_core(tag: &Tag, name: &str) -> bool {
+    format!("{}{}", tag.handle, tag.suffix).strip_prefix("tag:yaml.org,2002:") == Some(name)
 }
 
 /// An unquoted scalar, by YAML's core schema. None for a number that JSON cannot hold.

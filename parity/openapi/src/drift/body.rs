@@ -12,10 +12,10 @@ use sdk_parity_core::text::closest;
 
 impl Payload {
     /// Its fields, with bracketed names nested.
-    pub fn structure(&self) -> Option<Pattern> {
+    pub fn structure(&self, shape: &Shape) -> Option<Pattern> {
         match self {
             Payload::Json(body) | Payload::Lines(body) => Some(body.clone()),
-            Payload::Form(table) | Payload::Multipart(table) => Some(table.nested()),
+            Payload::Form(table) | Payload::Multipart(table) => Some(table.nested(&shape.names())),
             Payload::None | Payload::Unchecked | Payload::Opaque => None,
         }
     }
@@ -34,7 +34,6 @@ impl Payload {
 impl<'a> Check<'a, '_> {
     pub(super) fn body(&mut self, endpoint: &Endpoint<'a>, sent: &Sent) {
         let described = match (self.description.request_body(endpoint), &sent.body) {
-            (Some(described), _) if self.is_elsewhere(described) => return,
             (Some(described), Payload::None) if is_set(described, "required") => {
                 return self.report(
                     MISSING_REQUIRED,
@@ -54,14 +53,19 @@ impl<'a> Check<'a, '_> {
             entries(described.get("content")).find(|(kind, _)| kind.contains("json")).map(|(_, media)| media)
         };
         let guessed = || any_json().filter(|_| stated.is_none() && content_type.contains("json"));
-        let Some(media) = media_for(described, content_type).or_else(guessed) else {
-            let kind = content_type.split(';').next().unwrap_or_default();
+        let Some(media) = media_for(described, content_type, stated.is_some()).or_else(guessed) else {
+            let kind = content_type.split("; boundary").next().unwrap_or_default();
             let message = format!("{} takes {}, and not `{kind}`", quoted(endpoint), media_types(described));
             return self.report(INVALID_BODY, "/headers/content-type", message);
         };
-        let schema = media.get("schema");
+        let of_an_item = media.get("itemSchema").filter(|_| matches!(sent.body, Payload::Lines(_)));
+        let schema = of_an_item.or(media.get("schema"));
         let shape = Shape::of(self.description, schema);
-        let Some(value) = sent.body.structure() else {
+        let value = match &sent.body {
+            Payload::Form(table) | Payload::Multipart(table) => Some(self.form(media, &shape, table, sent)),
+            other => other.structure(&shape),
+        };
+        let Some(value) = value else {
             if sent.is_observed && content_type.contains("json") {
                 self.report(INVALID_BODY, "/body", format!("the body is not JSON, as `{content_type}` says"));
             }
@@ -69,9 +73,10 @@ impl<'a> Check<'a, '_> {
         };
         // A string, in a type other than JSON, is the body's bytes as they are.
         let is_raw = shape.may_be("string")
+            && of_an_item.is_none()
             && (!content_type.contains("json") || matches!(sent.body, Payload::Lines(_)));
         if let Some(schema) = schema.filter(|_| !is_raw) {
-            self.validate_body(schema, &shape, &sent.body, &value);
+            self.validate_body(schema, of_an_item.is_some() || !shape.may_be("array"), &sent.body, &value);
             self.unknown_fields(&shape, &value, "");
         }
         if endpoint.method == "PATCH" {
@@ -79,11 +84,13 @@ impl<'a> Check<'a, '_> {
         }
     }
 
-    fn validate_body(&mut self, schema: &'a Json, shape: &Shape, payload: &Payload, value: &Pattern) {
+    fn validate_body(&mut self, schema: &'a Json, is_of_a_line: bool, payload: &Payload, value: &Pattern) {
         let mut of = |value| self.validators.violations(schema, Direction::Request, value, self.half, "");
         let violations = match (payload, value) {
-            (Payload::Form(_) | Payload::Multipart(_), _) => self.text_breaches(schema, value, None, ""),
-            (Payload::Lines(_), Pattern::Array(lines)) if !shape.may_be("array") => {
+            (Payload::Form(_) | Payload::Multipart(_), _) => {
+                self.text_breaches(schema, std::slice::from_ref(value), "")
+            }
+            (Payload::Lines(_), Pattern::Array(lines)) if is_of_a_line => {
                 let numbered = |(index, line)| {
                     let mut own = of(line);
                     own.iter_mut().for_each(|violation| violation.at.insert_str(0, &format!("/{index}")));

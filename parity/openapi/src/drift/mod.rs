@@ -1,9 +1,11 @@
 //! What a description does not allow in one request, or in its scripted reply.
 
 mod body;
+mod form;
 mod parameters;
 mod patch;
 mod reply;
+mod style;
 
 use crate::description::{Description, Endpoint, entries};
 use crate::route::{NoRoute, Route, Router};
@@ -86,16 +88,6 @@ impl<'a> Check<'a, '_> {
             self.report(rule, &format!("{at}{}", violation.at), worded(subject, &violation));
         }
     }
-
-    /// Notes an object that is only a `$ref` which leads out of the file.
-    fn is_elsewhere(&mut self, object: &Json) -> bool {
-        let note = |reference| {
-            self.validators
-                .unenforced
-                .insert(format!("`$ref: {reference}`, which is no pointer into this file"))
-        };
-        object.get("$ref").map(note).is_some()
-    }
 }
 
 fn worded(subject: &str, violation: &Violation) -> String {
@@ -103,13 +95,28 @@ fn worded(subject: &str, violation: &Violation) -> String {
     format!("{subject}{place}: {}", violation.message)
 }
 
-/// Of a body's or a response's `content`, the entry for a `content-type`: its own, or a range.
-fn media_for<'a>(owner: &'a Json, content_type: &str) -> Option<&'a Json> {
-    let essence = |kind: &str| kind.split(';').next().unwrap_or_default().trim().to_ascii_lowercase();
-    let own = essence(content_type);
-    let ranges = [own.clone(), format!("{}/*", own.split('/').next().unwrap_or_default()), "*/*".to_owned()];
-    let described = |range: &String| entries(owner.get("content")).find(|(kind, _)| essence(kind) == *range);
-    ranges.iter().find_map(described).map(|(_, media)| media)
+/// Of a body's or a response's `content`, the entry for a `content-type`: its own, or a range, and
+/// of those the one with most parameters. If the type `is_stated`, it must have them all.
+fn media_for<'a>(owner: &'a Json, content_type: &str, is_stated: bool) -> Option<&'a Json> {
+    let pieces = |kind: &str| {
+        Vec::from_iter(kind.split(';').map(|own| own.replace([' ', '"'], "").to_ascii_lowercase()))
+    };
+    let sent = pieces(content_type);
+    let ranges =
+        [sent[0].clone(), format!("{}/*", sent[0].split('/').next().unwrap_or_default()), "*/*".to_owned()];
+    // A charset that is left out is the type's default.
+    let has_charset = sent.iter().any(|own| own.starts_with("charset="));
+    let is_met = |own: &String| {
+        !is_stated || own.is_empty() || sent.contains(own) || (own.starts_with("charset=") && !has_charset)
+    };
+    let fitting = entries(owner.get("content")).filter_map(|(kind, media)| {
+        let own = pieces(kind);
+        let range =
+            ranges.iter().position(|range| *range == own[0]).filter(|_| own[1..].iter().all(is_met))?;
+        let shared = own.iter().filter(|own| sent.contains(own)).count();
+        Some(((range, std::cmp::Reverse(shared), own.len()), media))
+    });
+    fitting.min_by_key(|(rank, _)| *rank).map(|(_, media)| media)
 }
 
 fn media_types(owner: &Json) -> String {

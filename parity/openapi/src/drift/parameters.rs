@@ -1,7 +1,8 @@
 //! The parameters of a request: in its path, query and headers.
 
+use super::style::Style;
 use super::{Check, quoted};
-use crate::description::{Description, Endpoint, Parameter, text};
+use crate::description::{Description, Endpoint, Parameter, is_set};
 use crate::route::Route;
 use crate::schema::{Direction, Shape, Violation};
 use crate::sent::{Sent, Table};
@@ -16,28 +17,20 @@ impl<'a> Parameter<'a> {
         Shape::of(description, self.schema)
     }
 
-    fn style(&self) -> &str {
-        text(self.object, "style").unwrap_or(if self.location == "query" { "form" } else { "simple" })
-    }
-
-    /// Whether a list repeats the name, and an object's members stand as names of their own.
-    fn explodes(&self) -> bool {
-        let by_default = self.style() == "form";
-        self.location == "query"
-            && self.object.get("explode").map_or(by_default, |explode| *explode == true.into())
+    fn style(&self) -> Style<'a> {
+        Style::of(self.object, self.location == "query")
     }
 
     /// Whether this name of a query is the parameter, or a part of it.
     fn takes(&self, description: &'a Description, name: &str) -> bool {
         let is_bracketed = name.strip_prefix(self.name).is_some_and(|rest| rest.starts_with('['));
         let shape = self.shape(description);
-        name == self.name
-            || (is_bracketed && (shape.may_be("object") || shape.may_be("array")))
-            || (self.is_spread(&shape) && (shape.names().contains(name) || shape.is_open()))
-    }
-
-    fn is_spread(&self, shape: &Shape) -> bool {
-        self.explodes() && self.style() == "form" && !self.is_json && shape.may_be("object")
+        let is_spread = self.style().spreads() && !self.is_json && shape.may_be("object");
+        match is_bracketed {
+            _ if name == self.name || self.is_opaque_query => true,
+            true => self.style().is_deep(),
+            false => is_spread && (shape.names().contains(name) || shape.is_open()),
+        }
     }
 
     /// Its value in a request, as text or lists and objects of text.
@@ -53,18 +46,30 @@ impl<'a> Parameter<'a> {
                 route.arguments.iter().find(|(name, _)| name == self.name).map(|(_, value)| (*value).clone())
             }
             "header" => sent.headers.values.get(&self.name.to_ascii_lowercase()).cloned(),
-            "query" => sent.query.values.get(self.name).cloned().or_else(|| {
-                let is_anothers = |name: &str| all.iter().any(|other| other.name == name);
+            "query" if self.is_opaque_query => (!sent.query.values.is_empty()).then_some(Pattern::Any),
+            "query" => {
+                let names = self.shape(description).names();
+                let has_own_name = self.style().spreads() && !self.is_json && names.contains(self.name);
+                if let Some(own) = sent.query.values.get(self.name).filter(|_| !has_own_name) {
+                    return Some(own.clone());
+                }
+                let is_anothers = |name: &str| {
+                    let mut others =
+                        all.iter().filter(|other| other.location == "query" && other.name != self.name);
+                    others.any(|other| {
+                        other.name == name || (other.style().is_deep() && other.takes(description, name))
+                    }) || description.query_keys().any(|key| key == name)
+                };
                 let own = sent
                     .query
                     .values
                     .iter()
                     .filter(|(name, _)| !is_anothers(name) && self.takes(description, name));
                 let values: Map<Pattern> = own.map(|(name, value)| (name.clone(), value.clone())).collect();
-                let nested =
-                    (!values.is_empty()).then(|| Table { values, is_open: sent.query.is_open }.nested())?;
-                nested.fields()?.get(self.name).cloned().or(Some(nested))
-            }),
+                let nested = (!values.is_empty())
+                    .then(|| Table { values, is_open: sent.query.is_open }.nested(&names))?;
+                if self.style().is_deep() { nested.fields()?.get(self.name).cloned() } else { Some(nested) }
+            }
             _ => None,
         }
     }
@@ -76,7 +81,7 @@ impl<'a> Check<'a, '_> {
         let all = description.parameters(endpoint);
         for parameter in &all {
             if let Some(value) = parameter.value_in(description, &all, route, sent) {
-                self.parameter(parameter, &value);
+                self.parameter(parameter, &value, sent);
             } else if parameter.location == "cookie" {
                 self.validators.unenforced.insert(format!("the cookie `{}`", parameter.name));
             } else if parameter.is_required && self.is_surely_missing(parameter, sent) {
@@ -84,18 +89,21 @@ impl<'a> Check<'a, '_> {
                 self.report(MISSING_REQUIRED, &place(parameter), message);
             }
         }
-        let elsewhere =
-            description.parameter_objects(endpoint).filter(|object| self.is_elsewhere(object)).count();
         let fixed = query_of(endpoint.path);
         let described = || all.iter().filter(|parameter| parameter.location == "query");
-        for name in sent.query.values.keys().filter(|_| elsewhere == 0) {
+        for name in sent.query.values.keys() {
             let is_known = described().any(|parameter| parameter.takes(description, name))
                 || fixed.get(name).is_some()
                 || description.query_keys().any(|key| key == name)
                 || self.operation.ignore.query.iter().any(|ignored| glob(ignored, name));
             if !is_known {
+                let bare = name.split('[').next().filter(|bare| described().any(|own| own.name == *bare));
                 let near = closest(name, described().map(|parameter| parameter.name));
-                let help = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+                let help = (bare.map(|bare| {
+                    format!("; `{bare}` takes no brackets, since its style is not `deepObject`")
+                }))
+                .or(near.map(|near| format!("; did you mean `{near}`?")))
+                .unwrap_or_default();
                 let message = format!("{} has no query parameter `{name}`{help}", quoted(endpoint));
                 self.report(UNKNOWN_QUERY, &pointer::join("/query", name), message);
             }
@@ -112,8 +120,16 @@ impl<'a> Check<'a, '_> {
         !table.is_open && (sent.is_observed || !ignored.iter().any(|ignored| glob(ignored, &name)))
     }
 
-    fn parameter(&mut self, parameter: &Parameter<'a>, value: &Pattern) {
-        let Some(schema) = parameter.schema else { return };
+    fn parameter(&mut self, parameter: &Parameter<'a>, value: &Pattern, sent: &Sent) {
+        if parameter.is_opaque_query {
+            return self
+                .validators
+                .note(format!("the whole query as `{}`, which is no form", parameter.name));
+        }
+        let is_unused = value.as_str() == Some("")
+            && parameter.location == "query"
+            && is_set(parameter.object, "allowEmptyValue");
+        let Some(schema) = parameter.schema.filter(|_| !is_unused) else { return };
         let (at, subject) = (place(parameter), subject(parameter));
         if parameter.is_json {
             let decoded = match (value, value.as_str().map(Json::parse)) {
@@ -128,57 +144,54 @@ impl<'a> Check<'a, '_> {
                 self.validators.violations(schema, Direction::Request, &decoded, self.half, parameter.name);
             return self.report_violations(INVALID_PARAMETER, &at, &subject, violations);
         }
-        let shape = parameter.shape(self.description);
-        let delimiter = match parameter.style() {
-            "label" | "matrix" => return self.validators.note(format!("`style: {}`", parameter.style())),
-            _ if shape.may_be("object") && !parameter.explodes() && value.as_str().is_some() => {
-                return self.validators.note(format!("an object that is joined into {subject}"));
-            }
-            _ if parameter.explodes() => None,
-            "spaceDelimited" => Some(' '),
-            "pipeDelimited" => Some('|'),
-            _ => Some(','),
+        let (shape, style, name) = (parameter.shape(self.description), parameter.style(), parameter.name);
+        // Blank space may follow a comma in a header, and nothing is escaped there.
+        let in_header = value.as_str().filter(|_| parameter.location == "header");
+        let in_header = in_header.map(|own| {
+            Map::from_iter([(own.to_owned(), own.split(',').map(|item| item.trim().to_owned()).collect())])
+        });
+        let readings = match style.readings(name, &shape, value, in_header.as_ref().unwrap_or(&sent.pieces)) {
+            Ok(readings) => readings,
+            Err(why) => return self.report(INVALID_PARAMETER, &at, format!("{subject} {why}")),
         };
-        if let (Some(delimiter), Pattern::Array(all)) = (delimiter, value)
-            && all.len() > 1
+        let violations = self.text_breaches(schema, &readings, name);
+        let joined = Style { explodes: false, ..style }.readings(name, &shape, value, &Map::default());
+        if violations.is_empty()
+            || !joined.is_ok_and(|all| self.text_breaches(schema, &all[..1], name).is_empty())
         {
-            let message = format!("{subject} is repeated, and its values should be joined by `{delimiter}`");
-            return self.report(INVALID_PARAMETER, &at, message);
+            return self.report_violations(INVALID_PARAMETER, &at, &subject, violations);
         }
-        let violations = self.text_breaches(schema, value, delimiter, parameter.name);
-        // Many descriptions leave `explode` at its default though their server splits at commas.
-        let is_unsaid = parameter.object.get("explode").is_none() && delimiter.is_none();
-        if !violations.is_empty()
-            && is_unsaid
-            && self.text_breaches(schema, value, Some(','), parameter.name).is_empty()
-        {
-            let message =
-                format!("{subject} is joined by commas; without `explode: false`, a list repeats its name");
-            return self.report(UNDESCRIBED, &at, message);
-        }
-        self.report_violations(INVALID_PARAMETER, &at, &subject, violations);
+        let (rule, why) = match (style.explodes, parameter.object.get("explode")) {
+            (false, _) => {
+                (INVALID_PARAMETER, "has its commas escaped, so they are part of one item, and separate none")
+            }
+            (true, Some(_)) => (INVALID_PARAMETER, "is joined into one value, though it has `explode: true`"),
+            // Many descriptions leave `explode` at its default though their server splits at commas.
+            (true, None) => {
+                (UNDESCRIBED, "is joined by commas; without `explode: false`, a list repeats its name")
+            }
+        };
+        self.report(rule, &at, format!("{subject} {why}"));
     }
 
-    /// Text is right if it fits as what it spells, or as itself.
+    /// Text is right if it fits as what it spells, or as itself, in any of its readings. Else the first is reported.
     pub(super) fn text_breaches(
         &mut self,
         schema: &'a Json,
-        value: &Pattern,
-        delimiter: Option<char>,
+        readings: &[Pattern],
         name: &str,
     ) -> Vec<Violation> {
-        let shape = Shape::of(self.description, [schema]);
-        let mut as_read = |prefer_text| {
-            self.validators.violations(
-                schema,
-                Direction::Request,
-                &shape.read(value, delimiter, prefer_text),
-                self.half,
-                name,
-            )
-        };
-        let violations = as_read(false);
-        if violations.is_empty() || as_read(true).is_empty() { Vec::new() } else { violations }
+        let (shape, mut first) = (Shape::of(self.description, [schema]), None);
+        for read in
+            readings.iter().flat_map(|own| [false, true].map(|prefer_text| shape.read(own, prefer_text)))
+        {
+            let violations = self.validators.violations(schema, Direction::Request, &read, self.half, name);
+            if violations.is_empty() {
+                return violations;
+            }
+            first.get_or_insert(violations);
+        }
+        first.unwrap_or_default()
     }
 }
 

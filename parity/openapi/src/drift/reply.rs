@@ -11,8 +11,7 @@ use sdk_parity_core::stream;
 
 impl<'a> Check<'a, '_> {
     pub fn reply(&mut self, endpoint: &Endpoint<'a>, reply: &Reply) {
-        let Some(response) = self.response(endpoint, reply).filter(|response| !self.is_elsewhere(response))
-        else {
+        let Some(response) = self.response(endpoint, reply) else {
             return;
         };
         let stated = reply.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"));
@@ -26,7 +25,7 @@ impl<'a> Check<'a, '_> {
             entries(response.get("content")).find(|(kind, _)| kind.contains("json")).map(|(_, media)| media)
         };
         let guessed = || any_json().filter(|_| stated.is_none() && matches!(reply.content, Content::Json(_)));
-        let Some(media) = media_for(response, content_type).or_else(guessed) else {
+        let Some(media) = media_for(response, content_type, stated.is_some()).or_else(guessed) else {
             let message = format!(
                 "{} answers with {}, and not `{content_type}`",
                 quoted(endpoint),
@@ -34,6 +33,13 @@ impl<'a> Check<'a, '_> {
             );
             return self.report(UNDESCRIBED, "", message);
         };
+        match media.get("itemSchema") {
+            Some(_) if content_type.contains("event-stream") => {
+                self.validators.note("the `itemSchema` of events".into())
+            }
+            Some(schema) => self.validate_records(schema, &stream::bytes(reply)),
+            None => {}
+        }
         let Some(schema) = media.get("schema") else { return };
         if let Content::Json(body) = &reply.content {
             return self.validate_reply(schema, "the scripted reply", body);
@@ -46,12 +52,16 @@ impl<'a> Check<'a, '_> {
         {
             self.validate_reply(schema, "the scripted reply", &Pattern::literal(&whole));
         } else if shape.may_be("object") {
-            for (number, record) in stream::records(&bytes).into_iter().enumerate() {
-                let subject = format!("record {} of the scripted reply", number + 1);
-                self.validate_reply(schema, &subject, &Pattern::literal(&record.value));
-            }
+            self.validate_records(schema, &bytes);
         } else if shape.may_be("array") {
             self.validators.unenforced.insert("a stream that is described as an array".into());
+        }
+    }
+
+    fn validate_records(&mut self, schema: &'a Json, bytes: &[u8]) {
+        for (number, record) in stream::records(bytes).into_iter().enumerate() {
+            let subject = format!("record {} of the scripted reply", number + 1);
+            self.validate_reply(schema, &subject, &Pattern::literal(&record.value));
         }
     }
 
@@ -69,11 +79,12 @@ impl<'a> Check<'a, '_> {
         };
         let success = self.description.success(endpoint).filter(|_| status < 300);
         let own = find(&status.to_string()).or_else(|| find(&format!("{}XX", status / 100)));
-        // `default` is for errors, where a success is described.
-        if let Some(response) = own.or_else(|| find("default").filter(|_| success.is_none())) {
+        // A 200 that was never written means the described success, and not `default`.
+        let is_meant = reply.status.is_some() || success.is_none_or(|(own, _)| own == "default");
+        if let Some(response) = own.or_else(|| find("default").filter(|_| is_meant)) {
             return Some(response);
         }
-        // A 200 that was never written is only the fixture's default, and any server may fail.
+        // Any server may fail.
         let rule = if success.is_some() && reply.status.is_some() { INVALID_REPLY } else { UNDESCRIBED };
         let instead = success.map(|(own, _)| format!(", but {own}")).unwrap_or_default();
         self.report(rule, "", format!("{} has no response {status}{instead}", quoted(endpoint)));

@@ -12,8 +12,9 @@ impl<'a> Validators<'a> {
     /// The first of the examples of a parameter or media type that its schema allows, or else a value
     /// made up from that schema.
     pub fn example(&mut self, description: &'a Description, holder: &'a Json, direction: Direction) -> Json {
-        let listed = entries(holder.get("examples"))
-            .filter_map(|(_, example)| description.resolve(example).get("value"));
+        let listed = entries(holder.get("examples")).filter_map(|(_, example)| {
+            ["dataValue", "value"].iter().find_map(|key| description.resolve(example).get(key))
+        });
         let mut given = holder.get("example").into_iter().chain(listed);
         let Some(schema) = holder.get("schema") else { return given.next().cloned().unwrap_or_default() };
         given

@@ -15,15 +15,31 @@ pub struct Shape<'a> {
 
 impl<'a> Shape<'a> {
     pub fn of(description: &'a Description, roots: impl IntoIterator<Item = &'a Json>) -> Shape<'a> {
+        Shape::gathered(description, roots, true)
+    }
+
+    /// Only the schemas that must apply: through `$ref` and `allOf`.
+    pub fn certain(description: &'a Description, root: &'a Json) -> Shape<'a> {
+        Shape::gathered(description, [root], false)
+    }
+
+    fn gathered(
+        description: &'a Description,
+        roots: impl IntoIterator<Item = &'a Json>,
+        has_branches: bool,
+    ) -> Shape<'a> {
         let mut seen = HashSet::new();
         let mut is_new = |schema: &&Json| seen.insert(std::ptr::from_ref(*schema));
         let mut schemas: Vec<&Json> = roots.into_iter().filter(&mut is_new).collect();
         let mut next = 0;
         while let Some(schema) = schemas.get(next).copied() {
             let target = text(schema, "$ref").and_then(|reference| description.target(reference));
-            let members = ["allOf", "anyOf", "oneOf"].into_iter().flat_map(|key| items(schema.get(key)));
-            let branches = ["then", "else"].into_iter().filter_map(|key| schema.get(key));
-            schemas.extend(target.into_iter().chain(members).chain(branches).filter(&mut is_new));
+            let members = ["anyOf", "oneOf"].into_iter().flat_map(|key| items(schema.get(key)));
+            let branches = members.chain(["then", "else"].into_iter().filter_map(|key| schema.get(key)));
+            let branches = branches.filter(|_| has_branches);
+            schemas.extend(
+                target.into_iter().chain(items(schema.get("allOf"))).chain(branches).filter(&mut is_new),
+            );
             next += 1;
         }
         Shape { description, schemas }
@@ -73,11 +89,13 @@ impl<'a> Shape<'a> {
         let keywords = ["additionalProperties", "patternProperties", "unevaluatedProperties"];
         let said =
             self.schemas.iter().flat_map(|schema| keywords.iter().filter_map(|keyword| schema.get(keyword)));
-        let leads_nowhere =
-            |schema: &&Json| text(schema, "$ref").is_some_and(|own| self.description.target(own).is_none());
-        self.names().is_empty()
-            || said.into_iter().any(|rest| *rest != Json::Bool(false))
-            || self.schemas.iter().any(leads_nowhere)
+        self.names().is_empty() || said.into_iter().any(|rest| *rest != Json::Bool(false))
+    }
+
+    /// Whether it takes something other than lists and objects.
+    pub fn may_be_scalar(&self) -> bool {
+        ["string", "integer", "number", "boolean"].iter().any(|kind| self.may_be(kind))
+            || !(self.may_be("array") || self.may_be("object"))
     }
 
     pub fn may_be(&self, kind: &str) -> bool {
@@ -93,21 +111,17 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// Text from a URL, a header or a form as the value that it stands for. A list is split at the
-    /// `delimiter`. With `prefer_text`, text stays text wherever it may.
-    pub fn read(&self, value: &Pattern, delimiter: Option<char>, prefer_text: bool) -> Pattern {
+    /// Text from a URL, a header or a form as the value that it stands for. With
+    /// `prefer_text`, text stays text wherever it may.
+    pub fn read(&self, value: &Pattern, prefer_text: bool) -> Pattern {
         let each = |all: &[Pattern]| {
             let element = self.element();
             Pattern::Array(all.iter().map(|item| element.read_one(item, prefer_text)).collect())
         };
         let is_list = self.may_be("array") && !(prefer_text && self.may_be("string"));
-        match (value, value.as_str().zip(delimiter)) {
-            (Pattern::Array(all) | Pattern::Unordered(all), _) => each(all),
-            (_, Some(("", _))) if is_list => each(&[]),
-            (_, Some((text, delimiter))) if is_list => {
-                each(&Vec::from_iter(text.split(delimiter).map(|piece| Pattern::Scalar(piece.into()))))
-            }
-            (Pattern::Scalar(_), _) if is_list => each(std::slice::from_ref(value)),
+        match value {
+            Pattern::Array(all) | Pattern::Unordered(all) => each(all),
+            Pattern::Scalar(_) if is_list => each(std::slice::from_ref(value)),
             _ => self.read_one(value, prefer_text),
         }
     }
@@ -116,13 +130,13 @@ impl<'a> Shape<'a> {
         let members = |fields: &sdk_parity_core::json::Map<Pattern>| {
             fields
                 .iter()
-                .map(|(name, field)| (name.clone(), self.member(name).read(field, None, prefer_text)))
+                .map(|(name, field)| (name.clone(), self.member(name).read(field, prefer_text)))
                 .collect()
         };
         match value {
             Pattern::Object(fields) => Pattern::Object(members(fields)),
             Pattern::Partial(fields) => Pattern::Partial(members(fields)),
-            Pattern::Array(_) => self.read(value, None, prefer_text),
+            Pattern::Array(_) => self.read(value, prefer_text),
             Pattern::Scalar(Json::String(_)) if prefer_text && self.may_be("string") => value.clone(),
             Pattern::Scalar(Json::String(text)) => match Json::parse(text) {
                 Ok(number @ Json::Number(_)) if self.may_be("integer") || self.may_be("number") => {
@@ -133,6 +147,7 @@ impl<'a> Shape<'a> {
                 _ => value.clone(),
             },
             Pattern::Scalar(_) => value.clone(),
+            Pattern::Encoded(inner) => (**inner).clone(),
             _ => Pattern::Any,
         }
     }

@@ -5,6 +5,7 @@ use crate::description::{Description, is_set};
 use indexmap::IndexSet;
 use sdk_parity_core::json::{Json, Object};
 use sdk_parity_core::pattern::TYPES;
+use std::collections::BTreeSet;
 
 #[rustfmt::skip]
 const ASSERTIONS: [&str; 16] = [
@@ -16,13 +17,12 @@ const ONE_SCHEMA: [&str; 10] = [
     "items", "additionalProperties", "not", "if", "then", "else", "contains", "propertyNames", "unevaluatedItems",
     "unevaluatedProperties",
 ];
-const SCHEMA_LISTS: [&str; 4] = ["allOf", "anyOf", "oneOf", "prefixItems"];
 const SCHEMA_TABLES: [&str; 3] = ["properties", "patternProperties", "dependentSchemas"];
 /// They say nothing of which values are allowed, or are dealt with through another keyword.
 #[rustfmt::skip]
-const ANNOTATIONS: [&str; 17] = [
+const ANNOTATIONS: [&str; 18] = [
     "title", "description", "summary", "default", "example", "examples", "deprecated", "externalDocs", "xml", "nullable",
-    "readOnly", "writeOnly", "$comment", "$schema", "$defs", "definitions", "$anchor",
+    "readOnly", "writeOnly", "$comment", "$schema", "$defs", "definitions", "$anchor", "$id",
 ];
 /// Formats that every value of their type has.
 const PLAIN_FORMATS: [&str; 4] = ["float", "double", "binary", "password"];
@@ -36,32 +36,63 @@ pub enum Direction {
 pub struct Translator<'a> {
     description: &'a Description,
     direction: Direction,
-    /// Each is defined under its number.
-    references: IndexSet<&'a str>,
+    /// Each is defined under its number, with the names that it need not require where it is used.
+    references: IndexSet<(&'a str, Vec<&'a str>)>,
+    /// The properties that do not travel this way, by the schemas around that apply to the same value.
+    foreign: Vec<&'a str>,
     /// What was left out, in words.
     pub unenforced: IndexSet<String>,
 }
 
 impl<'a> Translator<'a> {
     pub fn new(description: &'a Description, direction: Direction) -> Translator<'a> {
-        Translator { description, direction, references: IndexSet::new(), unenforced: IndexSet::new() }
+        Translator {
+            description,
+            direction,
+            references: IndexSet::new(),
+            foreign: Vec::new(),
+            unenforced: IndexSet::new(),
+        }
     }
 
     /// `root`, made of translated schemas, with all that they refer to.
     pub fn finish(&mut self, root: Json) -> Json {
         let mut definitions = Object::default();
-        while let Some(reference) = self.references.get_index(definitions.len()).copied() {
+        while let Some((reference, foreign)) = self.references.get_index(definitions.len()).cloned() {
             let definition =
-                self.description.target(reference).map_or(true.into(), |target| self.schema(target));
+                self.description.target(reference).map_or(true.into(), |target| self.within(target, foreign));
             definitions.insert(definitions.len().to_string(), definition);
         }
         Json::object([("allOf", Json::Array(vec![root])), ("$defs", Json::Object(definitions))])
     }
 
     pub fn schema(&mut self, schema: &'a Json) -> Json {
+        self.within(schema, Vec::new())
+    }
+
+    fn within(&mut self, schema: &'a Json, mut foreign: Vec<&'a str>) -> Json {
+        if schema.as_object().is_some_and(|own| own.len() > 1 || own.contains_key("allOf")) {
+            let shape = Shape::certain(self.description, schema);
+            foreign.extend(
+                shape
+                    .names()
+                    .into_iter()
+                    .filter(|name| shape.schemas_of(name).iter().any(|own| self.is_foreign(own))),
+            );
+        }
+        let outer = std::mem::replace(&mut self.foreign, foreign);
+        let translated = self.keywords(schema);
+        self.foreign = outer;
+        translated
+    }
+
+    fn is_foreign(&self, property: &'a Json) -> bool {
+        Shape::certain(self.description, property).has_flag(self.direction.foreign_flag())
+    }
+
+    fn keywords(&mut self, schema: &'a Json) -> Json {
         let Json::Object(keywords) = schema else { return schema.clone() };
-        // In 3.0, whatever stands beside a `$ref` is ignored.
-        let is_reference = self.description.is_3_0 && keywords.contains_key("$ref");
+        let is_reference = self.description.ignores_siblings && keywords.contains_key("$ref");
         let mut translated = Object::default();
         for (keyword, value) in keywords {
             if ANNOTATIONS.contains(&keyword.as_str()) || keyword.starts_with("x-") {
@@ -76,7 +107,7 @@ impl<'a> Translator<'a> {
         // `probe` tries it.
         translated.extend(schema.get("default").map(|value| ("default".to_owned(), value.clone())));
         // 3.1 has no `nullable`, but its descriptions keep using it.
-        if is_set(schema, "nullable") {
+        if is_set(schema, "nullable") || is_set(schema, "x-nullable") {
             let null = Json::object([("type", "null".into())]);
             return Json::object([("anyOf", Json::Array(vec![Json::Object(translated), null]))]);
         }
@@ -92,10 +123,13 @@ impl<'a> Translator<'a> {
     ) -> Result<(), String> {
         let malformed = || format!("the keyword `{keyword}` with {}", value.kind());
         let translated = match (keyword, value) {
-            ("$ref", Json::String(reference)) if self.description.target(reference).is_some() => {
-                format!("#/$defs/{}", self.references.insert_full(reference).0).into()
+            ("$ref", Json::String(reference)) if let Some(target) = self.description.target(reference) => {
+                let required = |name: &&str| Shape::of(self.description, [target]).requires(name);
+                let foreign: BTreeSet<&str> = self.foreign.iter().copied().filter(required).collect();
+                format!("#/$defs/{}", self.references.insert_full((reference, Vec::from_iter(foreign))).0)
+                    .into()
             }
-            ("$ref", _) => return Err(format!("`$ref: {value}`, which is no pointer into this file")),
+            ("$ref", _) => return Err(format!("`$ref: {value}`, which leads nowhere")),
             ("type", _) => {
                 let names = value.as_array().unwrap_or(std::slice::from_ref(value));
                 let is_known =
@@ -116,15 +150,15 @@ impl<'a> Translator<'a> {
                 || !matches!(value, Json::String(_) | Json::Null))
             .then(|| value.clone())
             .ok_or_else(malformed)?,
-            (_, Json::Object(_) | Json::Bool(_)) if ONE_SCHEMA.contains(&keyword) => self.schema(value),
-            (_, Json::Array(all)) if SCHEMA_LISTS.contains(&keyword) => {
-                all.iter().map(|each| self.schema(each)).collect()
+            ("then" | "else", Json::Object(_)) => self.within(value, self.foreign.clone()),
+            ("allOf" | "anyOf" | "oneOf", Json::Array(all)) => {
+                all.iter().map(|each| self.within(each, self.foreign.clone())).collect()
             }
+            (_, Json::Object(_) | Json::Bool(_)) if ONE_SCHEMA.contains(&keyword) => self.schema(value),
+            ("prefixItems", Json::Array(all)) => all.iter().map(|each| self.schema(each)).collect(),
             (_, Json::Object(all)) if SCHEMA_TABLES.contains(&keyword) => {
-                let banned = self.direction.foreign_flag();
                 let member = |(name, each): (&String, &'a Json)| {
-                    let is_banned = is_set(each, banned) || is_set(self.description.resolve(each), banned);
-                    (name.clone(), if is_banned { false.into() } else { self.schema(each) })
+                    (name.clone(), if self.is_foreign(each) { false.into() } else { self.schema(each) })
                 };
                 Json::object(all.iter().map(member))
             }
@@ -139,7 +173,8 @@ impl<'a> Translator<'a> {
     fn required(&self, schema: &'a Json, names: &[Json]) -> Json {
         let shape = Shape::of(self.description, [schema]);
         let applies = |name: &&Json| {
-            !shape.member(name.as_str().unwrap_or_default()).has_flag(self.direction.foreign_flag())
+            let name = name.as_str().unwrap_or_default();
+            !self.foreign.contains(&name) && !shape.member(name).has_flag(self.direction.foreign_flag())
         };
         let kept: IndexSet<&str> = names.iter().filter(applies).filter_map(Json::as_str).collect();
         kept.into_iter().map(Json::from).collect()

@@ -56,7 +56,8 @@ const WIRES: &str = r"
     CREATE 'body': {'$$partial': {'parts': {'$$each': {'name': 1}}}} | invalid_body: `/parts/0/name`
     CREATE 'body_keys': ['name', 'note']
     CREATE 'body_keys': ['note'] | missing_required
-    CREATE 'form': {'name': '1', 'parts[0][name]': 'b', 'payment[card]': '4'}
+    CREATE 'form': {'name': '1', 'parts[0][name]': 'b'}
+    CREATE 'form': {'name': '1', 'payment[card]': '4'} | invalid_body: with brackets
     CREATE 'form': {'name': 'a', 'parts[0][name]': 'far too long'} | invalid_body: `/parts/0/name`
     CREATE 'lines': [{'name': 'a'}, {}] | missing_required: at `/1`
     CREATE 'multipart': [{'name': 'file', 'filename': 'f', 'text': 'x'}, {'name': 'size', 'text': '1'}]
@@ -94,7 +95,6 @@ const REPLIES: &str = r"
     /items | 'headers': {'content-type': 'text/html'}, 'body_text': 'x' | undescribed: `text/html`
     /items | 'fault': 'reset'
     /items/7 | 'body': {'id': 7, 'name': 'a', 'password': 'aaaaaaaaaaaaaaaaaaaa'} | invalid_reply: `writeOnly`
-    /items/7/photo.png | 'body': 1 | not_enforced: https://shop.test/common.yaml
 ";
 
 #[test]

@@ -2,14 +2,16 @@
 
 mod drafts;
 mod drift;
+mod files;
 mod loading;
+mod specification;
 
 use sdk_parity_core::fixture::Fixtures;
 use sdk_parity_core::source::Source;
 use sdk_parity_openapi::{Coverage, Description, Observed, Options, coverage};
 
 fn shop() -> Description {
-    Description::load(&Source::new("shop.yaml", include_str!("shop.yaml"))).unwrap()
+    Description::load(Source::new("shop.yaml", include_str!("shop.yaml"))).unwrap()
 }
 
 /// `'` stands for `"`.

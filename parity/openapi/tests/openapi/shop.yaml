@@ -31,7 +31,7 @@ paths:
         required: true
         content:
           application/json: &item { schema: { $ref: "#/components/schemas/Item" } }
-          application/x-www-form-urlencoded: *item
+          application/x-www-form-urlencoded: { <<: *item, encoding: { parts: { style: deepObject } } }
           application/x-ndjson: *item
           multipart/form-data:
             schema: { required: [file], properties: { file: { type: string, format: binary }, size: { type: integer } } }
@@ -56,7 +56,7 @@ paths:
   /items/{id}/photo.{type}:
     get:
       parameters: [{ name: size, in: query, schema: { type: string, format: paper, maxLenght: 2 } }]
-      responses: { 200: { $ref: "https://shop.test/common.yaml#/Photo" } }
+      responses: { 200: { description: A photo } }
 components:
   securitySchemes:
     key: { type: apiKey, in: query, name: api_key }
