@@ -16,6 +16,10 @@ pub const REFERENCE_HOPS: usize = 32;
 pub const SCHEMAS_FOR_A_VALUE: usize = 100_000;
 pub const BODY_BYTES: usize = 128 * MIB;
 pub const UNPACKED_BYTES: usize = 128 * MIB;
+/// How many values of a JSON body are held in memory at once.
+pub const JSON_VALUES: usize = 4_000_000;
+/// How many mismatches of one array or object are listed. The rest are counted.
+pub const MISMATCHES_LISTED: usize = 1000;
 pub const XML_NESTING: usize = 100;
 pub const XML_NODES: u32 = 2_000_000;
 /// What the entities of an XML document could expand to, at worst.

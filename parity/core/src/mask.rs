@@ -105,7 +105,7 @@ impl Mask {
         let wires = operation.exchanges.iter().filter_map(|exchange| exchange.wire.as_ref()?.body.keyed());
         wires.for_each(|(_, expected)| mask.learn(&expected.to_json()));
         for sent in requests.iter().map(Decoded::of) {
-            let body = sent.body().map(|body| body.value).unwrap_or_default();
+            let body = sent.start_of_body().unwrap_or_default();
             mask.learn(&Json::from_iter([Json::Object(joined(&sent.request.headers)), sent.query(), body]));
             sent.request
                 .websocket

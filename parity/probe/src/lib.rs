@@ -31,7 +31,7 @@ use plan::Plan;
 use prober::Prober;
 use sdk_parity_core::compare::finding::{Findings, Search, Skipped};
 use sdk_parity_core::compare::halves::{Batch, Call, Halves};
-use sdk_parity_core::compare::sampling::{Sampled, sample_as};
+use sdk_parity_core::compare::sampling::{Sampled, Wait, sample_as};
 use sdk_parity_core::compare::values::Subject;
 use sdk_parity_core::fixture::{Fixtures, Operation};
 use sdk_parity_core::report::transcript::transcript;
@@ -111,7 +111,7 @@ pub fn probe(
         .map(|index| seed::with_clock(&fixtures.operations[*index], halves.halves()))
         .collect();
     let sampled =
-        sample_as(fixtures, selected.iter().copied().zip(clocked.iter().map(AsRef::as_ref)), halves);
+        sample_as(fixtures, selected.iter().copied().zip(clocked.iter().map(AsRef::as_ref)), halves, Wait::Always);
     let mut findings = Findings::new(fixtures, halves.halves());
     let mut in_seeds = 0;
     let mut is_usable = |own: &Sampled| {
@@ -153,7 +153,7 @@ pub fn probe(
 fn report(findings: &mut Findings, prober: &mut Prober, causes: &[cause::Cause]) -> Vec<(Operation, String)> {
     // What the search left behind in a process, or read from the clock, must not repeat itself.
     if !causes.is_empty() {
-        prober.halves.restart();
+        prober.halves.restart(true);
     }
     let (mut operations, mut number) = (Vec::new(), 0);
     for (index, cause) in causes.iter().enumerate() {

@@ -15,7 +15,7 @@ use generalise::Obstacle;
 use sdk_parity_core::compare::contrast::step_path;
 use sdk_parity_core::compare::finding::{Finding, Findings, Skipped};
 use sdk_parity_core::compare::halves::{Half, Halves};
-use sdk_parity_core::compare::sampling::{Sampled, sample};
+use sdk_parity_core::compare::sampling::{Wait, Sampled, sample};
 use sdk_parity_core::compare::values::Subject;
 use sdk_parity_core::fixture::written;
 use sdk_parity_core::fixture::{Edit, Fixtures, Operation};
@@ -51,7 +51,7 @@ pub fn record(
 ) -> Result<(Recording, Vec<Edit>), LoadError> {
     let is_wanted = |index: &usize| update || !gaps(&fixtures.operations[*index]).is_empty();
     let wanted: Vec<usize> = selected.iter().copied().filter(is_wanted).collect();
-    let all = if wanted.is_empty() { Vec::new() } else { sample(fixtures, &wanted, halves) };
+    let all = if wanted.is_empty() { Vec::new() } else { sample(fixtures, &wanted, halves, Wait::Always) };
     let halves = halves.halves();
     let mut recording = Recording {
         version: FORMAT_VERSION,

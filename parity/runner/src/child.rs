@@ -107,7 +107,8 @@ impl Drop for Group {
 fn kill(child: &Child) {
     let mut child = child.lock();
     _ = child.start_kill();
-    _ = child.wait();
+    // A Windows job says only once that it has ended, and an earlier look may have taken that message.
+    _ = if cfg!(windows) { child.inner_mut().wait() } else { child.wait() };
 }
 
 /// An empty folder, which is removed with all that it holds when this is dropped.
@@ -131,14 +132,27 @@ impl Scratch {
     }
 }
 
+/// A command for the program of this name, as a shell with this `PATH`, or else with ours, would find it.
+/// By itself Windows looks beside the running program first, which is the Python that a virtual environment
+/// was made from, and knows no `npx.cmd`.
+pub fn program(name: &str, path: Option<&String>) -> Command {
+    let found = cfg!(windows).then(|| find(name, path)).flatten();
+    Command::new(found.unwrap_or_else(|| name.into()))
+}
+
+pub fn find(name: &str, path: Option<&String>) -> Option<PathBuf> {
+    which::which_in(name, path.map(Into::into).or_else(|| std::env::var_os("PATH")), ".").ok()
+}
+
 /// A command from its words. A program that is named by a path is looked for from `folder`.
-pub fn command(words: &[String], folder: &Path) -> Result<Command, String> {
-    let (program, arguments) = words.split_first().ok_or("the command is empty")?;
-    let mut command = Command::new(if program.contains(std::path::is_separator) {
-        std::path::absolute(folder.join(program)).map_err(|error| format!("{program}: {error}"))?
+pub fn command(words: &[String], folder: &Path, path: Option<&String>) -> Result<Command, String> {
+    let (name, arguments) = words.split_first().ok_or("the command is empty")?;
+    let mut command = if name.contains(std::path::is_separator) {
+        let file = std::path::absolute(folder.join(name)).map_err(|error| format!("{name}: {error}"))?;
+        file.to_str().map_or_else(|| Command::new(&file), |own| program(own, path))
     } else {
-        PathBuf::from(program)
-    });
+        program(name, path)
+    };
     command.args(arguments);
     Ok(command)
 }

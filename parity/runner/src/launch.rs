@@ -140,7 +140,7 @@ impl HalfSpec {
     /// With the ordinary environment, since modules may have to be fetched.
     fn build_go(&self, file: &Path) -> Result<Scratch, String> {
         let folder = Scratch::new().map_err(|error| format!("cannot make a folder to build in: {error}"))?;
-        let mut go = Command::new("go");
+        let mut go = crate::child::program("go", self.env.get("PATH"));
         go.args(["build", "-o"]).arg(folder.path().join(BUILT_NAME)).envs(&self.env);
         go.current_dir(file.parent().unwrap_or(file));
         crate::child::output_of(go)?
@@ -152,8 +152,10 @@ impl HalfSpec {
     pub(super) fn command(&self, env: &Env) -> Result<Command, String> {
         let absolute =
             |path: &Path| std::path::absolute(path).map_err(|error| format!("{}: {error}", path.display()));
-        let program = |name: &str| {
-            Command::new(self.isolation.as_ref().map_or(name.as_ref(), |own| own.program.as_path()))
+        let path = self.env.get("PATH");
+        let program = |name: &str| match &self.isolation {
+            Some(own) => Command::new(&own.program),
+            None => crate::child::program(name, path),
         };
         let mut command = match &self.launch {
             Launch::File { language: Language::Node, file, export } => {
@@ -175,7 +177,7 @@ impl HalfSpec {
                 let built = self.built.get_or_init(|| self.build_go(&absolute(file)?));
                 Command::new(built.as_ref().map_err(Clone::clone)?.path().join(BUILT_NAME))
             }
-            Launch::Command(words) => crate::child::command(words, &self.folder)?,
+            Launch::Command(words) => crate::child::command(words, &self.folder, path)?,
         };
         if !self.folder.as_os_str().is_empty() {
             command.current_dir(&self.folder);
@@ -214,7 +216,7 @@ fn node_worker(half: &Path) -> Result<PathBuf, String> {
         return Ok(worker);
     }
     // Asking Node costs a second start-up, but it knows every other layout.
-    let asked = Command::new("node").args(["-p", RESOLVE]).arg(real).stdin(Stdio::null()).output();
+    let asked = crate::child::program("node", None).args(["-p", RESOLVE]).arg(real).stdin(Stdio::null()).output();
     match asked.map_err(|error| crate::child::not_started("node", &error))? {
         found if found.status.success() => Ok(String::from_utf8_lossy(&found.stdout).trim().into()),
         _ => Err("the package `sdk-parity` is not installed where the half lives: run `npm install --save-dev sdk-parity`".to_owned()),

@@ -6,9 +6,11 @@ use sdk_parity_core::fixture::{Callee, Fixtures, Operation};
 use sdk_parity_core::half::{RunningHalf, judge_half};
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::{Late, Outcome};
-use sdk_parity_core::report::{HalfSummary, Row};
+use sdk_parity_core::report::transcript::PASSES_KEPT;
+use sdk_parity_core::report::{HalfSummary, Row, Status};
 use sdk_parity_surface::Surface;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -29,7 +31,7 @@ pub struct Pool {
     /// By half, once it has been read.
     surfaces: HashMap<usize, Surface>,
     settle_ms: u64,
-    progress: Progress,
+    progress: Arc<Progress>,
     keeps_transcripts: bool,
 }
 
@@ -53,7 +55,7 @@ impl Pool {
             jobs: 1,
             surfaces: HashMap::new(),
             settle_ms,
-            progress,
+            progress: Arc::new(progress),
             keeps_transcripts: false,
         }
     }
@@ -97,20 +99,30 @@ impl Pool {
     }
 
     pub fn summaries(&self) -> Vec<HalfSummary> {
-        self.sessions.iter().map(|own| own.profile.summary(&own.label)).collect()
+        let summary = |own: &Session| {
+            let all = || self.copies.values().flatten().chain([own]).filter(|other| other.label == own.label);
+            let guarded = all().any(|each| each.profile.guarded) && all().all(|each| !each.has_missed_proxy);
+            HalfSummary { guarded, ..own.profile.summary(&own.label) }
+        };
+        self.sessions.iter().map(summary).collect()
     }
 
-    /// Gives each half to `work`, with these operations to go through.
+    /// Gives each process of each half to `work`, with its share of these operations.
     pub fn each_half<T: Send>(
         &mut self,
         selected: &[usize],
         work: impl Fn(&mut Session, &mut dyn Iterator<Item = usize>) -> Vec<T> + Sync,
     ) -> Vec<T> {
         let (done, total) = (AtomicUsize::new(0), selected.len() * self.sessions.len());
-        let tick = |_: &usize| (self.progress)("", done.fetch_add(1, Ordering::Relaxed), total);
-        let by_half =
-            side_by_side(&mut self.sessions, |own| work(own, &mut selected.iter().copied().inspect(tick)));
-        by_half.into_iter().flatten().collect()
+        let progress = Arc::clone(&self.progress);
+        let tick = |_: &usize| progress("", done.fetch_add(1, Ordering::Relaxed), total);
+        let next: Vec<AtomicUsize> = self.sessions.iter().map(|_| AtomicUsize::new(0)).collect();
+        let processes = self.processes(&[], self.jobs.min(selected.len()).max(1));
+        let by_process = side_by_side(processes, |(side, own)| {
+            let take = || selected.get(next[side].fetch_add(1, Ordering::Relaxed)).copied();
+            work(own, &mut std::iter::from_fn(take).inspect(tick))
+        });
+        by_process.into_iter().flatten().collect()
     }
 
     /// Runs and judges these operations in every half. `rerun` is the command line for one that did not pass.
@@ -121,14 +133,21 @@ impl Pool {
         repeat: u64,
         rerun: impl Fn(&HalfSpec, &str) -> String + Sync,
     ) -> Vec<Row> {
-        self.each_half(selected, |session, selected| {
+        let mut rows = self.each_half(selected, |session, selected| {
             let mut rows = judge_half(fixtures, selected, session, repeat);
             for row in &mut rows {
                 row.half.clone_from(&session.label);
                 row.rerun = row.can_be_rerun().then(|| rerun(&session.spec, &row.operation));
             }
             rows
-        })
+        });
+        // Each process of a half says the same of it, and keeps the transcripts of its own first operations.
+        let mut said = HashSet::new();
+        rows.retain(|row| row.index.is_some() || said.insert(format!("{row:?}")));
+        let last_kept = selected.get(PASSES_KEPT - 1).copied();
+        let later = rows.iter_mut().filter(|row| row.status == Status::Pass && last_kept.is_some() && row.index > last_kept);
+        later.for_each(|row| row.transcript = None);
+        rows
     }
 }
 
@@ -173,8 +192,8 @@ impl Halves for Pool {
         observed
     }
 
-    fn restart(&mut self) -> Vec<(usize, String, Late)> {
-        let ready = Instant::now() + TICK;
+    fn restart(&mut self, waits: bool) -> Vec<(usize, String, Late)> {
+        let ready = Instant::now() + if waits { TICK } else { Duration::ZERO };
         let late = side_by_side(self.sessions.iter_mut().enumerate(), |(side, session)| {
             let late = session.finish().into_iter();
             let late: Vec<_> = late

@@ -35,7 +35,7 @@ pub struct Session {
     has_own_transport: bool,
     takes_commands: bool,
     /// Whether an operation expected requests, and none reached the proxy.
-    has_missed_proxy: bool,
+    pub(crate) has_missed_proxy: bool,
     settle_ms: u64,
     /// The operation of each run, for what it does late.
     runs: HashMap<u64, String>,

@@ -21,7 +21,7 @@ pub fn in_new_processes<'a>(
         examples.entry(own.cause.clone()).or_insert_with(|| own.clone());
     }
     if !examples.is_empty() {
-        context.halves.restart();
+        context.halves.restart(true);
     }
     let varying = examined.iter().flat_map(|(_, own)| &own.variations.0).map(|own| own.runs.path.clone());
     let mut unstable: IndexSet<String> = varying.filter(|own| !context.identity.has(own)).collect();

@@ -48,7 +48,7 @@ enum KindArgument {
 pub fn execute(arguments: &Arguments) -> Finished {
     let reports = arguments.reports.prepare(&arguments.selection.files(), None)?;
     let project = Project::open(&arguments.selection)?;
-    let mut failures = run::run(&project, 1, false)?.results;
+    let mut failures = run::run(&project, 1, 1, false)?.results;
     failures.retain(|row| row.status == Status::Fail);
     let report = if failures.is_empty() {
         mutants(&project, arguments)?

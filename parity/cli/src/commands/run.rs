@@ -17,6 +17,7 @@ Examples:
   parity run --only 'search*' --half python --watch
   parity run --strict --baseline released.json --output report.html
   parity run --repeat 200
+  parity run --jobs 4
   parity run --shard 2/3 --output shard-2.json")]
 pub struct Arguments {
     #[command(flatten)]
@@ -29,6 +30,9 @@ pub struct Arguments {
     /// Run each operation N times, and fail one that varies outside its matchers
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     repeat: u64,
+    /// Share the operations among N processes of each half; the report is the same
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: u16,
     /// Run again whenever the fixtures or a source file change
     #[arg(long)]
     watch: bool,
@@ -52,7 +56,7 @@ fn execute_once(arguments: &Arguments) -> Finished {
         project.selected = shard.share(project.selected);
     }
     let report =
-        Report { shard: arguments.shard, ..run(&project, arguments.repeat, reports.shows_transcripts())? };
+        Report { shard: arguments.shard, ..run(&project, arguments.repeat, arguments.jobs.into(), reports.shows_transcripts())? };
     let in_file: HashSet<&String> =
         project.fixtures.operations.iter().map(|operation| &operation.name).collect();
     let picked: HashSet<&String> = project.operations().map(|(_, operation)| &operation.name).collect();
@@ -64,10 +68,10 @@ fn execute_once(arguments: &Arguments) -> Finished {
 }
 
 /// Runs the selected operations in the project's halves.
-pub fn run(project: &Project, repeat: u64, keeps_transcripts: bool) -> Result<Report, Unusable> {
+pub fn run(project: &Project, repeat: u64, jobs: usize, keeps_transcripts: bool) -> Result<Report, Unusable> {
     let fixtures = &project.fixtures;
     project.operations().try_for_each(|(_, operation)| fixtures.require_judgeable(operation))?;
-    let mut pool = project.launch()?.keeping_transcripts(keeps_transcripts);
+    let mut pool = project.launch()?.keeping_transcripts(keeps_transcripts).with_jobs(jobs);
     let mut rows =
         pool.judge(fixtures, &project.selected, repeat, |half, name| project.rerun("run", &[half], name));
     // A half that was not picked may well run what these do not.

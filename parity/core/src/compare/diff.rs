@@ -4,7 +4,7 @@ use crate::compare::accepted::Accepted;
 use crate::compare::contrast::{Viewed, contrast, published, requests, step_path};
 use crate::compare::finding::{Finding, Findings, Gap, NotCompared, Reporter, Skipped};
 use crate::compare::halves::{Half, Halves};
-use crate::compare::sampling::{Runs, Sampled, sample};
+use crate::compare::sampling::{Runs, Sampled, Wait, sample};
 use crate::compare::spelling::spellings;
 use crate::compare::values::{Difference, Subject};
 use crate::compare::variation::Variation;
@@ -19,7 +19,7 @@ const SIGNED: &str =
     "another signature for the same request at the same time: check the key and what is signed";
 
 pub fn diff(fixtures: &Fixtures, selected: &[usize], halves: &mut dyn Halves) -> Findings {
-    let all = sample(fixtures, selected, halves);
+    let all = sample(fixtures, selected, halves, Wait::IfATimeMayShow);
     let mut findings = Findings::new(fixtures, halves.halves());
     for sampled in &all {
         add(&mut findings, halves.halves(), sampled);

@@ -50,9 +50,9 @@ pub trait Halves {
     /// Runs the calls in order, each half at its own pace. If the batch ends early, so does the list.
     fn observe(&mut self, calls: &[Call], batch: Batch) -> Vec<Observed>;
 
-    /// Ends every half's process, so that the next call starts a new one, at least a second after the
-    /// last. Gives what was done late: by which half, in which operation.
-    fn restart(&mut self) -> Vec<(usize, String, Late)>;
+    /// Ends every half's process, so that the next call starts a new one. If it `waits`, that call comes at
+    /// least a second after the last. Gives what was done late: by which half, in which operation.
+    fn restart(&mut self, waits: bool) -> Vec<(usize, String, Late)>;
 
     /// A JSON Schema of the operation's input, if it calls a method whose types a half knows.
     fn input_types(&mut self, _operation: &Operation) -> Option<Json> {

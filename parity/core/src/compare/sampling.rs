@@ -3,10 +3,13 @@
 use crate::compare::contrast::{Viewed, contrast};
 use crate::compare::halves::{Batch, Call, Halves};
 use crate::compare::signature;
-use crate::compare::values::Difference;
+use crate::compare::values::{Difference, Subject};
+use crate::json::Json;
+use regex::Regex;
+use std::sync::LazyLock;
 use crate::compare::variation::Variations;
-use crate::compare::view::{Failure, View};
-use crate::fixture::{Fixtures, Operation};
+use crate::compare::view::{Failure, Sent, View};
+use crate::fixture::{Fixtures, Operation, written};
 use crate::observation::Observation;
 use crate::report::{Mismatch, Status};
 
@@ -22,6 +25,14 @@ pub struct Sampled<'a> {
     pub signatures: Vec<Difference>,
 }
 
+/// When to let a second pass between the runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Always,
+    /// A value that is not seen to vary is compared in full, so leaving the wait out hides no difference.
+    IfATimeMayShow,
+}
+
 pub struct Runs {
     pub side: usize,
     pub observations: Vec<Observation>,
@@ -31,9 +42,9 @@ pub struct Runs {
 
 /// Each operation runs once, and then twice in a new process, a second or more later. Between them the
 /// runs show what is drawn at random, counted, fixed at start-up, or read from a clock.
-pub fn sample<'a>(fixtures: &'a Fixtures, selected: &[usize], halves: &mut dyn Halves) -> Vec<Sampled<'a>> {
+pub fn sample<'a>(fixtures: &'a Fixtures, selected: &[usize], halves: &mut dyn Halves, wait: Wait) -> Vec<Sampled<'a>> {
     let mut all =
-        sample_as(fixtures, selected.iter().map(|index| (*index, &fixtures.operations[*index])), halves);
+        sample_as(fixtures, selected.iter().map(|index| (*index, &fixtures.operations[*index])), halves, wait);
     let varying: Vec<_> = all.iter().map(|each| (each.operation, &each.variations)).collect();
     let signatures = signature::differing(&varying, halves);
     all.iter_mut().zip(signatures).for_each(|(each, found)| each.signatures = found);
@@ -45,6 +56,7 @@ pub fn sample_as<'a>(
     fixtures: &Fixtures,
     selected: impl Iterator<Item = (usize, &'a Operation)>,
     halves: &mut dyn Halves,
+    wait: Wait,
 ) -> Vec<Sampled<'a>> {
     let start = |(index, operation)| {
         let supports = |side: &usize| {
@@ -57,7 +69,7 @@ pub fn sample_as<'a>(
     };
     let mut all: Vec<Sampled> = selected.map(start).collect();
     run_once(&mut all, halves, 0);
-    for (side, name, late) in halves.restart() {
+    for (side, name, late) in halves.restart(wait == Wait::Always || all.iter().any(Sampled::may_show_a_time)) {
         let Mismatch { code, message, detail, .. } = late.into();
         let own = all.iter().position(|each| each.operation.name == name).unwrap_or(0);
         if let Some(runs) = all[own].runs.iter_mut().find(|runs| runs.side == side) {
@@ -94,6 +106,29 @@ fn run_once(all: &mut [Sampled], halves: &mut dyn Halves, round: usize) {
 }
 
 impl Sampled<'_> {
+    /// Whether the first runs show a time or a digest that the fixture does not hold, or differ in a number.
+    fn may_show_a_time(&self) -> bool {
+        static TIME: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r"[0-9]{2}:[0-9]{2}|[0-9]{9,}|[0-9A-Za-z+_-]{20,}").expect("a fixed regex"));
+        let has_digit = |text: &str| text.contains(|own: char| own.is_ascii_digit());
+        let (operation, views) = (self.operation, self.views());
+        let given = format!("{} {} {}", operation.config, operation.input, written::exchanges(operation));
+        let is_new = |value: &Json| TIME.find_iter(&value.to_string()).any(|own| has_digit(own.as_str()) && !given.contains(own.as_str()));
+        let shows = |(_, view): &Viewed| {
+            let is_in_request = |own: &Sent| {
+                own.signature.is_some() || own.websocket.is_some() || !own.repeats.is_empty()
+                    || [&own.url, &own.query, &own.headers].into_iter().chain(&own.body).any(is_new)
+            };
+            let endings = view.steps.iter().chain([&view.ending]).flat_map(|own| own.result.iter().chain(&own.error));
+            view.requests.iter().any(is_in_request) || endings.chain(view.fakes.values().flatten()).any(is_new)
+        };
+        let is_in_a_number = |own: &Difference| {
+            !matches!(own.subject, Subject::Header | Subject::Count)
+                && own.values.iter().all(|(_, own)| own.as_ref().is_some_and(|own| has_digit(&own.to_string())))
+        };
+        views.iter().any(shows) || contrast(&views).iter().any(is_in_a_number)
+    }
+
     fn note_variations(&mut self) {
         // With the first half's run in front, a place has the path that it has between the halves.
         const MODEL: usize = usize::MAX;

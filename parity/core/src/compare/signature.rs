@@ -36,7 +36,7 @@ pub fn differing(operations: &[(&Operation, &Variations)], halves: &mut dyn Halv
     if !calls.is_empty() {
         let first = halves.observe(&calls, Batch::default());
         // A key or a nonce may be made when the process starts.
-        halves.restart();
+        halves.restart(true);
         let second = halves.observe(&calls, Batch::default());
         for (((index, call), first), second) in indexes.into_iter().zip(&calls).zip(&first).zip(&second) {
             let compare = |observed| differing_in(&call.operation, observed, halves);

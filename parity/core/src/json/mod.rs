@@ -37,11 +37,17 @@ pub enum Json {
 impl Json {
     /// Parses strict JSON.
     pub fn parse(text: &str) -> Result<Json, ParseError> {
-        parse::document(text, Dialect::Strict)
+        Json::parse_as(text, Dialect::Strict)
     }
 
     pub fn parse_as(text: &str, dialect: Dialect) -> Result<Json, ParseError> {
-        parse::document(text, dialect)
+        Ok(parse::document(text, dialect, usize::MAX)?.0)
+    }
+
+    /// Checks the whole text, but once it has `most` values, its arrays keep no more elements. Tells whether
+    /// the value is whole.
+    pub fn parse_start(text: &str, dialect: Dialect, most: usize) -> Result<(Json, bool), ParseError> {
+        parse::document(text, dialect, most)
     }
 
     pub fn object<K: Into<String>>(entries: impl IntoIterator<Item = (K, Json)>) -> Json {

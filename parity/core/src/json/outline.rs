@@ -23,7 +23,7 @@ pub struct Child {
 
 /// The children of the value that starts at or after `offset`.
 pub fn children(text: &str, offset: usize) -> impl Iterator<Item = Child> {
-    let mut parser = Parser { text, at: offset, dialect: Dialect::Typed };
+    let mut parser = Parser::new(text, offset, Dialect::Typed);
     let close = match parser.peek_token() {
         Ok(Some(b'{')) => Some(b'}'),
         Ok(Some(b'[')) => Some(b']'),

@@ -31,11 +31,12 @@ impl std::error::Error for ParseError {}
 
 type Parsed<T> = Result<T, Box<ParseError>>;
 
-pub(super) fn document(text: &str, dialect: Dialect) -> Result<Json, ParseError> {
-    let mut parser = Parser { text, at: 0, dialect };
+/// Once it has read `most` values, arrays keep no more elements. Tells whether all were kept.
+pub(super) fn document(text: &str, dialect: Dialect, most: usize) -> Result<(Json, bool), ParseError> {
+    let mut parser = Parser { room: most, ..Parser::new(text, 0, dialect) };
     let value = parser.value(0).map_err(|error| *error)?;
     match parser.peek_token().map_err(|error| *error)? {
-        None => Ok(value),
+        None => Ok((value, parser.is_whole)),
         Some(_) => Err(*parser.unexpected("the end of the text")),
     }
 }
@@ -44,10 +45,17 @@ pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub at: usize,
     pub dialect: Dialect,
+    room: usize,
+    is_whole: bool,
 }
 
 impl Parser<'_> {
+    pub fn new(text: &str, at: usize, dialect: Dialect) -> Parser<'_> {
+        Parser { text, at, dialect, room: usize::MAX, is_whole: true }
+    }
+
     fn value(&mut self, depth: usize) -> Parsed<Json> {
+        self.room = self.room.saturating_sub(1);
         match self.peek_token()? {
             Some(b'{' | b'[') if depth >= NESTING => {
                 Err(error(self.at, format!("nested deeper than the limit of {NESTING} levels")))
@@ -67,7 +75,9 @@ impl Parser<'_> {
         let mut items = Vec::new();
         let mut more = self.open(b']')?;
         while more {
-            items.push(self.value(depth)?);
+            let (has_room, item) = (self.room > 0, self.value(depth)?);
+            items.extend(has_room.then_some(item));
+            self.is_whole &= has_room;
             more = self.separator(b']')?;
         }
         Ok(Json::Array(items))

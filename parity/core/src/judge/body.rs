@@ -6,7 +6,7 @@ use crate::fixture::Body;
 use crate::json::Json;
 use crate::observation::Decoded;
 use crate::observation::body::multipart::{self, CONTENTS};
-use crate::observation::body::{Content, Format, Written, graphql, json};
+use crate::observation::body::{Content, Format, Written, graphql, json, text};
 use crate::pattern::Pattern;
 use crate::report::{Code, Mismatch};
 
@@ -60,6 +60,9 @@ fn compare_content(
         Written::Xml => {
             comparison.check_xml(at, pattern, &(format.decode)(content)?);
             return Ok(());
+        }
+        Written::Value | Written::Keys if bytes.len() > json::LARGE_BYTES => {
+            return comparison.check_large(at, pattern, text::read(bytes)?);
         }
         Written::Parts => Some(parts_as_expected(comparison, wanted, &multipart::parts(content)?)),
         _ => Some((format.decode)(content)?),

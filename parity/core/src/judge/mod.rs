@@ -6,6 +6,7 @@ pub(crate) mod count;
 mod ending;
 pub(crate) mod frames;
 pub mod known;
+mod large;
 mod leaks;
 pub mod near_miss;
 mod repeat;

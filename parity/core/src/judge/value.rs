@@ -3,6 +3,7 @@
 use super::tables::present_form;
 use super::{near_miss, unordered};
 use crate::json::{Json, Map, Object, pointer};
+use crate::limits::MISMATCHES_LISTED;
 use crate::observation::Observation;
 use crate::observation::body::xml;
 use crate::observation::special::{SpecialKind, is_same_time};
@@ -23,7 +24,7 @@ pub struct Comparison<'a> {
     trial: bool,
     /// Whether the value is an XML tree, in which order counts, and one element is a list of one.
     is_xml: bool,
-    code: Code,
+    pub(super) code: Code,
     mismatches: Vec<Mismatch>,
     /// The values that were date objects, by their address, with the digits of a second that each keeps.
     dates: HashMap<*const Json, u16>,
@@ -31,7 +32,7 @@ pub struct Comparison<'a> {
 
 /// A path that is spelt out only if a mismatch needs it.
 #[derive(Clone, Copy)]
-enum Place<'a> {
+pub(super) enum Place<'a> {
     Root(&'a dyn Display),
     Key(&'a Place<'a>, &'a str),
     Index(&'a Place<'a>, usize),
@@ -128,7 +129,7 @@ impl<'a> Comparison<'a> {
         self.mismatches
     }
 
-    fn value(&mut self, place: &Place, expected: &Pattern, actual: Option<&Json>) -> bool {
+    pub(super) fn value(&mut self, place: &Place, expected: &Pattern, actual: Option<&Json>) -> bool {
         match (expected, actual) {
             (Pattern::ByHalf(choice), _) => match entry_for(&choice.halves, self.half) {
                 Some(own) => self.value(place, own, actual),
@@ -159,7 +160,7 @@ impl<'a> Comparison<'a> {
                 self.unordered(place, elements, items)
             }
             (Pattern::Each(element), Some(Json::Array(items))) => self
-                .all(items.iter().enumerate(), |this, (index, item)| {
+                .many(place, items.iter().enumerate(), |this, (index, item)| {
                     this.value(&Place::Index(place, index), element, Some(item))
                 }),
             (Pattern::Encoded(inner), Some(Json::String(text))) => match Json::parse(text) {
@@ -199,7 +200,7 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn object(&mut self, place: &Place, fields: &Map<Pattern>, entries: &Object, partial: bool) -> bool {
+    pub(super) fn object(&mut self, place: &Place, fields: &Map<Pattern>, entries: &Object, partial: bool) -> bool {
         let mut named = 0;
         let matched = self.all(fields.iter().enumerate(), |this, (index, (key, field))| {
             // Keys usually come in the fixture's order, which saves the look-up.
@@ -226,7 +227,7 @@ impl<'a> Comparison<'a> {
             return matched;
         }
         let extra = entries.iter().filter(|(key, _)| !fields.contains_key(*key));
-        self.all(extra, |this, (key, item)| this.differ(&Place::Key(place, key), None, Some(item))) && matched
+        self.many(place, extra, |this, (key, item)| this.differ(&Place::Key(place, key), None, Some(item))) && matched
     }
 
     fn xml_child(&mut self, place: &Place, expected: &Pattern, actual: Option<&Json>) -> bool {
@@ -267,7 +268,7 @@ impl<'a> Comparison<'a> {
             tail = from_the_end.take_while(|(element, item)| self.accepts(element, Some(item))).count();
         }
         let (elements, items) = (&elements[..elements.len() - tail], &items[..items.len() - tail]);
-        self.all(0..elements.len().max(items.len()), |this, index| {
+        self.many(place, 0..elements.len().max(items.len()), |this, index| {
             let place = Place::Index(place, index);
             match (elements.get(index), items.get(index)) {
                 (Some(element), item @ Some(_)) => this.value(&place, element, item),
@@ -303,9 +304,34 @@ impl<'a> Comparison<'a> {
             return self.value(&Place::Index(place, *index), element, Some(&items[*index]));
         }
         let among = || format!("none of the {} matches this", count(items.len(), "element"));
-        let found = self.all(lonely, |this, element| this.fail(place, Some(element), None, among));
-        self.all(spare, |this, index| this.differ(&Place::Index(place, index), None, Some(&items[index])))
+        let found = self.many(place, lonely, |this, element| this.fail(place, Some(element), None, among));
+        self.many(place, spare, |this, index| this.differ(&Place::Index(place, index), None, Some(&items[index])))
             && found
+    }
+
+    /// The same as `all`, for the parts of one value. Past a limit their mismatches are only counted, at the
+    /// value's own place, so that no `known` for one part can cover them.
+    pub(super) fn many<T>(
+        &mut self,
+        place: &Place,
+        each: impl IntoIterator<Item = T>,
+        mut test: impl FnMut(&mut Self, T) -> bool,
+    ) -> bool {
+        let (full, mut unlisted) = (self.mismatches.len() + MISMATCHES_LISTED, 0);
+        let matched = self.all(each, |this, one| {
+            if this.mismatches.len() < full {
+                return test(this, one);
+            }
+            this.trial = true;
+            let matched = test(this, one);
+            this.trial = false;
+            unlisted += usize::from(!matched);
+            matched
+        });
+        if unlisted > 0 {
+            self.fail(place, None, None, || format!("{unlisted} more differ here, and are not listed"));
+        }
+        matched
     }
 
     fn all<T>(
@@ -323,11 +349,11 @@ impl<'a> Comparison<'a> {
         matched
     }
 
-    fn differ(&mut self, place: &Place, expected: Option<&Pattern>, actual: Option<&Json>) -> bool {
+    pub(super) fn differ(&mut self, place: &Place, expected: Option<&Pattern>, actual: Option<&Json>) -> bool {
         self.fail(place, expected, actual, || near_miss::describe(expected, actual))
     }
 
-    fn fail(
+    pub(super) fn fail(
         &mut self,
         place: &Place,
         expected: Option<&Pattern>,

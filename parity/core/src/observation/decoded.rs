@@ -1,7 +1,7 @@
 //! What a request means. Every command reads requests through this one model.
 
 use super::aws_chunked::{self, Chunked};
-use super::body::{Body, Content, Format, form};
+use super::body::{Body, Content, Format, form, json};
 use super::encoding;
 use super::request::Request;
 use crate::json::Json;
@@ -91,6 +91,13 @@ impl<'a> Decoded<'a> {
     /// The body in the format that its bytes and its media type show; none if it is empty.
     pub fn body(&self) -> Option<Body> {
         Body::of(self.content())
+    }
+
+    /// The same, but of a large JSON body only as much as a report could show.
+    pub fn start_of_body(&self) -> Option<Json> {
+        let text = str::from_utf8(self.content().bytes).ok().filter(|own| own.len() > json::LARGE_BYTES);
+        let start = text.and_then(|own| json::read_start(own, json::VALUES_SHOWN).ok());
+        start.map(|(value, _)| value).or_else(|| Some(self.body()?.value))
     }
 
     /// The same, but in the format that a wire names, if the body can be read so.

@@ -31,7 +31,7 @@ pub fn transcript(operation: &Operation, observation: &Observation) -> String {
         let headers = request.headers.iter().map(|(name, value)| {
             format!("{name}: {}", shown(&crate::json::pointer::join("", name), value.as_str().into()))
         });
-        let body = Decoded::of(request).body().map(|body| shown("/body", body.value));
+        let body = Decoded::of(request).start_of_body().map(|body| shown("/body", body));
         let reply = match request.exchange.and_then(|index| replies.at(&format!("/{index}/reply"))) {
             Some(reply) => {
                 let rest = reply.as_object().into_iter().flatten().filter(|(key, _)| *key != "status");

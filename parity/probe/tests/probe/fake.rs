@@ -103,7 +103,7 @@ impl Halves for Pair {
         calls.iter().map(run).collect()
     }
 
-    fn restart(&mut self) -> Vec<(usize, String, Late)> {
+    fn restart(&mut self, _waits: bool) -> Vec<(usize, String, Late)> {
         Vec::new()
     }
 }

@@ -97,8 +97,9 @@ impl Package {
         fs::create_dir_all(ours.parent().unwrap_or(folder))?;
         #[cfg(unix)]
         std::os::unix::fs::symlink(&self.runtime.own_package, ours)?;
+        // A symbolic link would need an administrator.
         #[cfg(windows)]
-        std::os::windows::fs::symlink_dir(&self.runtime.own_package, ours)?;
+        junction::create(&self.runtime.own_package, ours)?;
         fs::write(folder.join(self.file_name()), source)
     }
 

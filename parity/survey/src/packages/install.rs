@@ -140,7 +140,7 @@ fn with_npm(origin: &Origin, folder: &Path) -> Result<Named, String> {
         Origin::Local(path) => path.display().to_string(),
     };
     fs::write(folder.join("package.json"), r#"{"private": true}"#).map_err(|why| why.to_string())?;
-    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    let mut npm = sdk_parity_runner::child::program("npm", None);
     let flags = [
         "--ignore-scripts",
         "--install-links",

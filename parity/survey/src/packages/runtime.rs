@@ -4,7 +4,6 @@
 use super::spec::Language;
 use sdk_parity_runner::child::output_of;
 use std::path::PathBuf;
-use std::process::Command;
 
 const IN_NODE: &str = "
     const places = [process.cwd(), process.env.PARITY_NODE_PACKAGE].filter(Boolean);
@@ -21,13 +20,13 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn find(language: Language) -> Result<Runtime, String> {
-        let python = std::env::var_os("PARITY_PYTHON")
-            .unwrap_or(if cfg!(windows) { "python" } else { "python3" }.into());
-        let (program, arguments, install) = match language {
-            Language::TypeScript => ("node".into(), ["-p", IN_NODE], "npm install --save-dev sdk-parity"),
+        let named = |name| sdk_parity_runner::child::program(name, None);
+        let usual = || named(if cfg!(windows) { "python" } else { "python3" });
+        let python = std::env::var_os("PARITY_PYTHON").map_or_else(usual, std::process::Command::new);
+        let (mut command, arguments, install) = match language {
+            Language::TypeScript => (named("node"), ["-p", IN_NODE], "npm install --save-dev sdk-parity"),
             Language::Python => (python, ["-c", IN_PYTHON], "pip install sdk-parity"),
         };
-        let mut command = Command::new(program);
         command.args(arguments);
         let found = output_of(command)?.ok().and_then(|own| serde_json::from_str(own.lines().last()?).ok());
         let (program, own_package) = found.ok_or(format!(

@@ -2,7 +2,12 @@
 
 use super::format::{Format, Written};
 use super::text;
-use crate::json::Json;
+use crate::json::{Dialect, Json};
+use crate::limits::JSON_VALUES;
+
+/// A longer text is read piece by piece where that can be done, since its values take 50 times the room.
+pub const LARGE_BYTES: usize = 256 << 10;
+pub const VALUES_SHOWN: usize = 20_000;
 
 pub const FORMAT: Format = Format {
     key: "body",
@@ -24,5 +29,11 @@ pub const KEYS: Format = Format {
 };
 
 pub fn read(bytes: &[u8]) -> Result<Json, String> {
-    Json::parse(text::read(bytes)?).map_err(|error| format!("the body is not JSON: {error}"))
+    let (value, is_whole) = read_start(text::read(bytes)?, JSON_VALUES)?;
+    is_whole.then_some(value).ok_or_else(|| format!("the JSON has more values than the limit of {JSON_VALUES}"))
+}
+
+/// As [`Json::parse_start`].
+pub fn read_start(text: &str, most: usize) -> Result<(Json, bool), String> {
+    Json::parse_start(text, Dialect::Strict, most).map_err(|error| format!("the body is not JSON: {error}"))
 }

@@ -105,7 +105,7 @@ impl Halves for Pair {
             .collect()
     }
 
-    fn restart(&mut self) -> Vec<(usize, String, Late)> {
+    fn restart(&mut self, _waits: bool) -> Vec<(usize, String, Late)> {
         Vec::new()
     }
 }
