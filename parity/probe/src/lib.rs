@@ -110,8 +110,12 @@ pub fn probe(
         .iter()
         .map(|index| seed::with_clock(&fixtures.operations[*index], halves.halves()))
         .collect();
-    let sampled =
-        sample_as(fixtures, selected.iter().copied().zip(clocked.iter().map(AsRef::as_ref)), halves, Wait::Always);
+    let sampled = sample_as(
+        fixtures,
+        selected.iter().copied().zip(clocked.iter().map(AsRef::as_ref)),
+        halves,
+        Wait::Always,
+    );
     let mut findings = Findings::new(fixtures, halves.halves());
     let mut in_seeds = 0;
     let mut is_usable = |own: &Sampled| {

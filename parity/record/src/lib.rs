@@ -15,7 +15,7 @@ use generalise::Obstacle;
 use sdk_parity_core::compare::contrast::step_path;
 use sdk_parity_core::compare::finding::{Finding, Findings, Skipped};
 use sdk_parity_core::compare::halves::{Half, Halves};
-use sdk_parity_core::compare::sampling::{Wait, Sampled, sample};
+use sdk_parity_core::compare::sampling::{Sampled, Wait, sample};
 use sdk_parity_core::compare::values::Subject;
 use sdk_parity_core::fixture::written;
 use sdk_parity_core::fixture::{Edit, Fixtures, Operation};

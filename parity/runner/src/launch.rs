@@ -216,7 +216,8 @@ fn node_worker(half: &Path) -> Result<PathBuf, String> {
         return Ok(worker);
     }
     // Asking Node costs a second start-up, but it knows every other layout.
-    let asked = crate::child::program("node", None).args(["-p", RESOLVE]).arg(real).stdin(Stdio::null()).output();
+    let asked =
+        crate::child::program("node", None).args(["-p", RESOLVE]).arg(real).stdin(Stdio::null()).output();
     match asked.map_err(|error| crate::child::not_started("node", &error))? {
         found if found.status.success() => Ok(String::from_utf8_lossy(&found.stdout).trim().into()),
         _ => Err("the package `sdk-parity` is not installed where the half lives: run `npm install --save-dev sdk-parity`".to_owned()),

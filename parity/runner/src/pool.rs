@@ -145,7 +145,9 @@ impl Pool {
         let mut said = HashSet::new();
         rows.retain(|row| row.index.is_some() || said.insert(format!("{row:?}")));
         let last_kept = selected.get(PASSES_KEPT - 1).copied();
-        let later = rows.iter_mut().filter(|row| row.status == Status::Pass && last_kept.is_some() && row.index > last_kept);
+        let later = rows
+            .iter_mut()
+            .filter(|row| row.status == Status::Pass && last_kept.is_some() && row.index > last_kept);
         later.for_each(|row| row.transcript = None);
         rows
     }

@@ -55,8 +55,10 @@ fn execute_once(arguments: &Arguments) -> Finished {
     if let Some(shard) = arguments.shard {
         project.selected = shard.share(project.selected);
     }
-    let report =
-        Report { shard: arguments.shard, ..run(&project, arguments.repeat, arguments.jobs.into(), reports.shows_transcripts())? };
+    let report = Report {
+        shard: arguments.shard,
+        ..run(&project, arguments.repeat, arguments.jobs.into(), reports.shows_transcripts())?
+    };
     let in_file: HashSet<&String> =
         project.fixtures.operations.iter().map(|operation| &operation.name).collect();
     let picked: HashSet<&String> = project.operations().map(|(_, operation)| &operation.name).collect();

@@ -76,7 +76,8 @@ impl Target {
     }
 
     pub(super) fn spawn(&self, workspace: &Workspace, args: &[String]) -> Result<(Group, Pipes), String> {
-        let mut command = sdk_parity_runner::child::command(&self.command, &self.folder, self.env.get("PATH"))?;
+        let mut command =
+            sdk_parity_runner::child::command(&self.command, &self.folder, self.env.get("PATH"))?;
         if !self.folder.as_os_str().is_empty() {
             command.current_dir(&self.folder);
         }

@@ -4,14 +4,14 @@ use crate::compare::contrast::{Viewed, contrast};
 use crate::compare::halves::{Batch, Call, Halves};
 use crate::compare::signature;
 use crate::compare::values::{Difference, Subject};
-use crate::json::Json;
-use regex::Regex;
-use std::sync::LazyLock;
 use crate::compare::variation::Variations;
 use crate::compare::view::{Failure, Sent, View};
 use crate::fixture::{Fixtures, Operation, written};
+use crate::json::Json;
 use crate::observation::Observation;
 use crate::report::{Mismatch, Status};
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// Calls between two steps of the progress bar.
 const STRIDE: usize = 16;
@@ -42,9 +42,18 @@ pub struct Runs {
 
 /// Each operation runs once, and then twice in a new process, a second or more later. Between them the
 /// runs show what is drawn at random, counted, fixed at start-up, or read from a clock.
-pub fn sample<'a>(fixtures: &'a Fixtures, selected: &[usize], halves: &mut dyn Halves, wait: Wait) -> Vec<Sampled<'a>> {
-    let mut all =
-        sample_as(fixtures, selected.iter().map(|index| (*index, &fixtures.operations[*index])), halves, wait);
+pub fn sample<'a>(
+    fixtures: &'a Fixtures,
+    selected: &[usize],
+    halves: &mut dyn Halves,
+    wait: Wait,
+) -> Vec<Sampled<'a>> {
+    let mut all = sample_as(
+        fixtures,
+        selected.iter().map(|index| (*index, &fixtures.operations[*index])),
+        halves,
+        wait,
+    );
     let varying: Vec<_> = all.iter().map(|each| (each.operation, &each.variations)).collect();
     let signatures = signature::differing(&varying, halves);
     all.iter_mut().zip(signatures).for_each(|(each, found)| each.signatures = found);
@@ -69,7 +78,8 @@ pub fn sample_as<'a>(
     };
     let mut all: Vec<Sampled> = selected.map(start).collect();
     run_once(&mut all, halves, 0);
-    for (side, name, late) in halves.restart(wait == Wait::Always || all.iter().any(Sampled::may_show_a_time)) {
+    for (side, name, late) in halves.restart(wait == Wait::Always || all.iter().any(Sampled::may_show_a_time))
+    {
         let Mismatch { code, message, detail, .. } = late.into();
         let own = all.iter().position(|each| each.operation.name == name).unwrap_or(0);
         if let Some(runs) = all[own].runs.iter_mut().find(|runs| runs.side == side) {
@@ -108,23 +118,34 @@ fn run_once(all: &mut [Sampled], halves: &mut dyn Halves, round: usize) {
 impl Sampled<'_> {
     /// Whether the first runs show a time or a digest that the fixture does not hold, or differ in a number.
     fn may_show_a_time(&self) -> bool {
-        static TIME: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"[0-9]{2}:[0-9]{2}|[0-9]{9,}|[0-9A-Za-z+_-]{20,}").expect("a fixed regex"));
+        static TIME: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"[0-9]{2}:[0-9]{2}|[0-9]{9,}|[0-9A-Za-z+_-]{20,}").expect("a fixed regex")
+        });
         let has_digit = |text: &str| text.contains(|own: char| own.is_ascii_digit());
         let (operation, views) = (self.operation, self.views());
         let given = format!("{} {} {}", operation.config, operation.input, written::exchanges(operation));
-        let is_new = |value: &Json| TIME.find_iter(&value.to_string()).any(|own| has_digit(own.as_str()) && !given.contains(own.as_str()));
+        let is_new = |value: &Json| {
+            TIME.find_iter(&value.to_string())
+                .any(|own| has_digit(own.as_str()) && !given.contains(own.as_str()))
+        };
         let shows = |(_, view): &Viewed| {
             let is_in_request = |own: &Sent| {
-                own.signature.is_some() || own.websocket.is_some() || !own.repeats.is_empty()
+                own.signature.is_some()
+                    || own.websocket.is_some()
+                    || !own.repeats.is_empty()
                     || [&own.url, &own.query, &own.headers].into_iter().chain(&own.body).any(is_new)
             };
-            let endings = view.steps.iter().chain([&view.ending]).flat_map(|own| own.result.iter().chain(&own.error));
-            view.requests.iter().any(is_in_request) || endings.chain(view.fakes.values().flatten()).any(is_new)
+            let endings =
+                view.steps.iter().chain([&view.ending]).flat_map(|own| own.result.iter().chain(&own.error));
+            view.requests.iter().any(is_in_request)
+                || endings.chain(view.fakes.values().flatten()).any(is_new)
         };
         let is_in_a_number = |own: &Difference| {
             !matches!(own.subject, Subject::Header | Subject::Count)
-                && own.values.iter().all(|(_, own)| own.as_ref().is_some_and(|own| has_digit(&own.to_string())))
+                && own
+                    .values
+                    .iter()
+                    .all(|(_, own)| own.as_ref().is_some_and(|own| has_digit(&own.to_string())))
         };
         views.iter().any(shows) || contrast(&views).iter().any(is_in_a_number)
     }

@@ -12,7 +12,12 @@ use std::fmt::Display;
 
 impl Comparison<'_> {
     /// Fails if the text is not JSON.
-    pub(super) fn check_large(&mut self, path: impl Display, expected: &Pattern, text: &str) -> Result<(), String> {
+    pub(super) fn check_large(
+        &mut self,
+        path: impl Display,
+        expected: &Pattern,
+        text: &str,
+    ) -> Result<(), String> {
         json::read_start(text, 0)?;
         self.code = Code::Body;
         self.text(&Place::Root(&path), expected, text.trim_ascii());
@@ -23,13 +28,17 @@ impl Comparison<'_> {
         let wanted = present_form(expected, self.half);
         match (wanted, text.as_bytes()[0]) {
             _ if text.len() <= LARGE_BYTES => self.whole(place, expected, text),
-            (Pattern::Each(element), b'[') => self.many(place, parts(text).enumerate(), |this, (index, (_, item))| {
-                this.text(&Place::Index(place, index), element, item)
-            }),
+            (Pattern::Each(element), b'[') => {
+                self.many(place, parts(text).enumerate(), |this, (index, (_, item))| {
+                    this.text(&Place::Index(place, index), element, item)
+                })
+            }
             (Pattern::Array(elements), b'[') => self.elements(place, wanted, elements, text),
             (Pattern::Object(fields), b'{') => self.members(place, fields, text, false),
             (Pattern::Partial(fields), b'{') => self.members(place, fields, text, true),
-            (Pattern::Unordered(_) | Pattern::Capture(_) | Pattern::Ref(_), _) => self.whole(place, expected, text),
+            (Pattern::Unordered(_) | Pattern::Capture(_) | Pattern::Ref(_), _) => {
+                self.whole(place, expected, text)
+            }
             // No other pattern looks inside this value.
             _ => self.value(place, expected, Some(&start_of(text))),
         }

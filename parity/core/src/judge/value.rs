@@ -159,10 +159,11 @@ impl<'a> Comparison<'a> {
             (Pattern::Unordered(elements), Some(Json::Array(items))) => {
                 self.unordered(place, elements, items)
             }
-            (Pattern::Each(element), Some(Json::Array(items))) => self
-                .many(place, items.iter().enumerate(), |this, (index, item)| {
+            (Pattern::Each(element), Some(Json::Array(items))) => {
+                self.many(place, items.iter().enumerate(), |this, (index, item)| {
                     this.value(&Place::Index(place, index), element, Some(item))
-                }),
+                })
+            }
             (Pattern::Encoded(inner), Some(Json::String(text))) => match Json::parse(text) {
                 Ok(decoded) => self.reading_xml(false, |this| this.value(place, inner, Some(&decoded))),
                 Err(error) => {
@@ -200,7 +201,13 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    pub(super) fn object(&mut self, place: &Place, fields: &Map<Pattern>, entries: &Object, partial: bool) -> bool {
+    pub(super) fn object(
+        &mut self,
+        place: &Place,
+        fields: &Map<Pattern>,
+        entries: &Object,
+        partial: bool,
+    ) -> bool {
         let mut named = 0;
         let matched = self.all(fields.iter().enumerate(), |this, (index, (key, field))| {
             // Keys usually come in the fixture's order, which saves the look-up.
@@ -227,7 +234,8 @@ impl<'a> Comparison<'a> {
             return matched;
         }
         let extra = entries.iter().filter(|(key, _)| !fields.contains_key(*key));
-        self.many(place, extra, |this, (key, item)| this.differ(&Place::Key(place, key), None, Some(item))) && matched
+        self.many(place, extra, |this, (key, item)| this.differ(&Place::Key(place, key), None, Some(item)))
+            && matched
     }
 
     fn xml_child(&mut self, place: &Place, expected: &Pattern, actual: Option<&Json>) -> bool {
@@ -305,8 +313,9 @@ impl<'a> Comparison<'a> {
         }
         let among = || format!("none of the {} matches this", count(items.len(), "element"));
         let found = self.many(place, lonely, |this, element| this.fail(place, Some(element), None, among));
-        self.many(place, spare, |this, index| this.differ(&Place::Index(place, index), None, Some(&items[index])))
-            && found
+        self.many(place, spare, |this, index| {
+            this.differ(&Place::Index(place, index), None, Some(&items[index]))
+        }) && found
     }
 
     /// The same as `all`, for the parts of one value. Past a limit their mismatches are only counted, at the
@@ -349,7 +358,12 @@ impl<'a> Comparison<'a> {
         matched
     }
 
-    pub(super) fn differ(&mut self, place: &Place, expected: Option<&Pattern>, actual: Option<&Json>) -> bool {
+    pub(super) fn differ(
+        &mut self,
+        place: &Place,
+        expected: Option<&Pattern>,
+        actual: Option<&Json>,
+    ) -> bool {
         self.fail(place, expected, actual, || near_miss::describe(expected, actual))
     }
 

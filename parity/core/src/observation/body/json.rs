@@ -30,7 +30,9 @@ pub const KEYS: Format = Format {
 
 pub fn read(bytes: &[u8]) -> Result<Json, String> {
     let (value, is_whole) = read_start(text::read(bytes)?, JSON_VALUES)?;
-    is_whole.then_some(value).ok_or_else(|| format!("the JSON has more values than the limit of {JSON_VALUES}"))
+    is_whole
+        .then_some(value)
+        .ok_or_else(|| format!("the JSON has more values than the limit of {JSON_VALUES}"))
 }
 
 /// As [`Json::parse_start`].
