@@ -65,7 +65,7 @@ conform: build examples/kindgi/.specs $(call installed,tests/requirements.txt $(
 examples/kindgi/.specs: .venv/examples/kindgi/.installed
 	rm -rf $@ && cp -R "$$(.venv/bin/python -c 'import kindgi; print(kindgi.__path__[0])')/_specs" $@
 
-corpus: build dist conform $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt $(VENDOR_PACKAGES) $(EXAMPLE_PACKAGES))
+corpus: build dist conform $(call installed,$(TEST_PACKAGES) tests/corpus/requirements.txt packaging/requirements.txt $(VENDOR_PACKAGES) $(EXAMPLE_PACKAGES))
 	.ci/tools
 	.venv/bin/python -m pytest -q -n 2 -o addopts=--import-mode=importlib tests/corpus --ignore tests/corpus/conform
 

@@ -3,8 +3,8 @@ dist: $(call installed,package.json tests/requirements.txt)
 	cargo build --locked --release -p sdk-parity-cli
 	cp target/release/parity dist/
 	.venv/bin/maturin build --locked --release --out dist
-	npm pack --pack-destination dist --loglevel error
+	packaging/pack-npm
 
-# The ways to install that build from source: too slow for every change, so a release waits for them.
-installs: $(call installed,tests/requirements.txt)
+# Every way to install. Those that build from source are too slow for every change, so a release waits for them.
+installs: dist
 	.venv/bin/python -m pytest -q -o addopts=--import-mode=importlib packaging

@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 
 from support import ROOT, Report, run
+from survey.shops import PACKAGES, statuses
 
 BUILD_SECONDS = 1800
 
@@ -48,3 +50,15 @@ class Newcomer:
         assert len(report.failures()) == 2
         for half in ["typescript", "python"]:
             assert report.found("list_items", half) == [("missing_handler", "")]
+
+    def surveys(self, installer):
+        """Of two SDKs whose differences are planted, and then runs the gate that it saved."""
+        parity, gate = self.programs[installer] / "parity", self.folder / "gate"
+        shutil.copytree(ROOT / "tests/survey/samples", self.folder, dirs_exist_ok=True)
+        shutil.rmtree(gate, ignore_errors=True)
+        cache = {"PARITY_CACHE_DIR": str(self.folder / "cache")}
+        survey = Report(self.run(parity, "survey", *PACKAGES, "--save", gate, "--format=json", env=cache))
+        assert [statuses(survey)[name] for name in ["items.del", "items.get"]] == ["same", "differs"]
+        self.succeed(parity, "record", "--config", gate / "parity.toml")
+        report = Report(self.run(parity, "run", "--config", gate / "parity.toml", "--format=json"))
+        assert report.row("items.del", "python")["status"] == "pass" and report.failures()

@@ -15,13 +15,11 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          # An install from git cannot clone a shallow checkout.
           fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - name: The tag is the version
-        if: github.ref_type == 'tag'
-        run: test "$GITHUB_REF_NAME" = "v$(node -p 'require("./package.json").version')"
       - run: rustup update stable
       - run: make parity test installs
 
@@ -75,7 +73,7 @@ jobs:
           PARITY_PREBUILT: "1"
         run: |
           mkdir -p bindings/node/native && mv dist/*.node bindings/node/native/
-          npm ci --ignore-scripts && npm pack --pack-destination dist
+          npm ci --ignore-scripts && packaging/pack-npm
           rustup update stable && pipx run maturin sdist --out dist
       - uses: actions/upload-artifact@v4
         with:
@@ -117,30 +115,37 @@ jobs:
             parity init && parity run && npx parity run'
 
   publish:
-    if: github.ref_type == 'tag'
     needs: [gate, first-run]
     runs-on: ubuntu-latest
     environment: release
+    concurrency: release
     permissions:
       contents: write
       id-token: write
     steps:
       - uses: actions/checkout@v5
+      # Trusted publishing needs npm 11.5.1, which Node 24 has.
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+          package-manager-cache: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
       - uses: actions/download-artifact@v5
         with:
           name: packages
           path: dist
-      - run: mkdir dist/python && mv dist/*.whl dist/sdk_parity-*.tar.gz dist/python/
-      - uses: pypa/gh-action-pypi-publish@release/v1
-        with:
-          packages-dir: dist/python
-      - run: npm publish ./dist/*.tgz --access public
-      - run: rustup update stable && cargo publish --locked --workspace
+      - run: rustup update stable && pip install --requirement packaging/requirements.txt
+      - name: Every dry run, and then for a tag every registry that lacks this version
         env:
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
           CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
-      - run: gh release create "$GITHUB_REF_NAME" --generate-notes dist/parity-*
-        env:
+          GEM_HOST_API_KEY: ${{ secrets.GEM_HOST_API_KEY }}
           GH_TOKEN: ${{ github.token }}
+        run: |
+          if [ -n "$NPM_TOKEN" ]; then
+            registry=$(npm config get registry)
+            npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
+          fi
+          python packaging/release.py ${{ github.ref_type == 'tag' && '--publish' || '' }}

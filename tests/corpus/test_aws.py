@@ -195,7 +195,8 @@ def test_minios_untrimmed_header_is_told_from_its_fix(project, urls):
 
         half = Half(
             client=lambda config: Minio(
-                config["base_url"].removeprefix("http://"), config["access_key_id"], config["secret_access_key"],
+                config["base_url"].removeprefix("http://"),
+                config["access_key_id"], config["secret_access_key"],
                 secure=False, region="eu-west-1",
             ),
             handlers={{"put": put}},

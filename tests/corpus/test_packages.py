@@ -13,7 +13,8 @@ def installed(tmp_path_factory):
     newcomer = Newcomer(tmp_path_factory.mktemp("my café"))
     (wheel,), (tarball,) = ROOT.glob("dist/*-abi3-*.whl"), ROOT.glob("dist/*.tgz")
     newcomer.succeed("pip", "install", wheel)
-    newcomer.succeed("npm", "install", "--save-dev", tarball)
+    done = newcomer.run("npm", "install", "--save-dev", tarball)
+    assert done.returncode == 0 and "prepare" not in done.stdout + done.stderr, done.stderr
     newcomer.programs["cargo"].mkdir()
     shutil.copy(ROOT / "dist/parity", newcomer.programs["cargo"])
     return newcomer
@@ -24,6 +25,11 @@ def test_init_is_green_and_a_renamed_method_is_red(installed, installer):
     installed.goes_green_then_red(installer)
 
 
+@pytest.mark.parametrize("installer", ["pip", "npm"])
+def test_a_survey_finds_differences_and_saves_a_gate(installed, installer):
+    installed.surveys(installer)
+
+
 @pytest.mark.parametrize("cases", ["version-1.jsonl", "version-2.jsonl"])
 def test_every_verdict_case_holds(installed, cases):
     installed.succeed(shared("cases/check"), shared(f"cases/{cases}"))
@@ -31,7 +37,7 @@ def test_every_verdict_case_holds(installed, cases):
 
 FAULTS = [
     case
-    for kind in ["verdicts", "safety", "runner", "openapi"]
+    for kind in ["verdicts", "safety", "runner", "openapi", "limits"]
     for case in sorted(shared(f"faults/{kind}").iterdir())
 ]
 

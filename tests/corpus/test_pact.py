@@ -102,13 +102,16 @@ def test_verdicts_are_pacts_except_where_the_docs_say_why(project):
 DIGITS = {"$$regex": r"\d+"}
 # Pact's matching rules, as matchers inside the XML.
 XML_WITH_RULES = {
-    "array size less than required xml": '<animals><alligator name="Mary"/><alligator name="Mary"/></animals>',
+    "array size less than required xml": (
+        '<animals><alligator name="Mary"/><alligator name="Mary"/></animals>'
+    ),
     "array with at least one element matching by example xml": ("@name", {"$$type": "string"}),
     "array with regular expression in element xml": ("@phoneNumber", DIGITS),
     "array with regular expression that does not match in element xml": ("@phoneNumber", DIGITS),
     "matches with regex with bracket notation xml": r"""<two str='{"$$regex": "\\w+"}'/>""",
     "matches with regex xml": r"""<alligator name='{"$$regex": "\\w+"}' feet="4"><favouriteColours>
-        <favouriteColour>{"$$each": {"$$regex": "red|blue"}}</favouriteColour></favouriteColours></alligator>""",
+        <favouriteColour>{"$$each": {"$$regex": "red|blue"}}</favouriteColour>
+        </favouriteColours></alligator>""",
 }
 
 

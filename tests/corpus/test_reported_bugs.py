@@ -1,4 +1,4 @@
-"""`probe` tells a release with a reported bug from the one that fixed it, from a seed that does not hint at it."""
+"""`probe` tells a release with a reported bug from its fix, with a seed that does not hint at the bug."""
 
 import json
 
@@ -17,7 +17,8 @@ half = Half(client=lambda config: {client}, handlers={{"call": lambda client, in
 def probed(project, halves, config, **seed):
     """The report on these two halves, each a file and its environment. `diff` must see nothing."""
     tables = [
-        f'[halves.{name}]\nfile = "{file}"\nenv = {{ {", ".join(f"{k} = {json.dumps(str(v))}" for k, v in env.items())} }}'
+        f'[halves.{name}]\nfile = "{file}"\n'
+        + "".join(f"env.{key} = {json.dumps(str(value))}\n" for key, value in env.items())
         for name, (file, env) in zip(["buggy", "fixed"], halves, strict=True)
     ]
     project.write("parity.toml", "\n".join(tables))

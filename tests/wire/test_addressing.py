@@ -76,7 +76,8 @@ def test_a_half_on_the_plain_protocol_is_started_with_the_variables(project):
         "bare.py",
         """
         import json, os, sys, urllib.request
-        print(json.dumps({"hello": {"protocol": 1, "half": {"name": "bare", "handlers": ["key"]}}}), flush=True)
+        half = {"name": "bare", "handlers": ["key"]}
+        print(json.dumps({"hello": {"protocol": 1, "half": half}}), flush=True)
         for line in sys.stdin:
             if url := os.environ.get("SHOP_URL"):
                 assert url.startswith("http://127.0.0.1:")

@@ -2,7 +2,6 @@
 
 import "./hooks/index.js";
 import { realpathSync } from "node:fs";
-import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { checkHalf, type FixtureValue, type Half, profileOf } from "./half.js";
 import { loadGuarded } from "./hooks/install.js";
@@ -25,15 +24,8 @@ function send(message: string): Promise<unknown> {
 }
 
 async function loadHalf(file: string, name: string): Promise<Half> {
-  if (/\.[cm]?ts$/.test(file)) {
-    process.setSourceMapsEnabled(true);
-    require("tsx/cjs/api").register();
-    // Imported, since the CommonJS build of this module cannot find its own hook.
-    (await import("tsx/esm/api")).register();
-  }
-  // Imported, a `.cts` file would get a `require` that cannot load TypeScript from an ES package.
-  const module: FixtureValue = file.endsWith(".cts")
-    ? { default: require(resolve(file)) }
+  const module: FixtureValue = /\.[cm]?ts$/.test(file)
+    ? await require("./runtime/typescript.js").importTypeScript(file)
     : await import(pathToFileURL(file).href);
   // What was compiled to CommonJS has all its exports under `default`.
   const exported = module.default?.__esModule

@@ -10,7 +10,7 @@ const IMPORT =
   /^(?!\s*(?:\/\/|\*|import type )).*?\b(?:from|import|import\(|require\()\s*["']([^"'\n]+)["']/gm;
 const COMPUTED_IMPORT = /\b(?:import|require)\(\s*[^"'\s]/;
 const ENDINGS = ["", ".ts", ".js", "/index.ts", "/index.js"];
-const MOST_FILES = 200;
+export const MOST_FILES = 200;
 
 const definingFiles = new WeakMap<object, string | undefined>();
 const scripts = new Map<string, string>();
@@ -56,7 +56,7 @@ export function importedFiles(half: string): string[] {
 }
 
 /** A package stands as its manifest, which `exports` may hide from `require.resolve`. */
-function resolved(name: string, importer: string): string | undefined {
+export function resolved(name: string, importer: string): string | undefined {
   const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
   if (/^[./]/.test(name)) {
     const path = resolve(dirname(importer), name);

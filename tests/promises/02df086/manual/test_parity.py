@@ -1,0 +1,3 @@
+from half import half
+
+test_parity = half.tests("fixtures.json")
