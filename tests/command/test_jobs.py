@@ -26,13 +26,17 @@ def test_operations_that_wait_for_each_other_pass_only_with_enough_jobs(project)
 
 
 def test_the_report_is_that_of_one_job(project):
-    operations = [bare.operation(f"call {index}", returns=index % 7, expects=index % 5) for index in range(40)]
+    operations = [
+        bare.operation(f"call {index}", returns=index % 7, expects=index % 5) for index in range(40)
+    ]
     project.fixtures(*operations, {**bare.operation("lacking"), "handler": "other"})
     bare.configure(project, one={"handlers": ["do", "spare"]}, two={})
 
     def verdicts(*flags):
         report = project.report("run", *flags)
-        rows = [(row["operation"], row["half"], row["status"], row["mismatches"]) for row in report["results"]]
+        rows = [
+            (row["operation"], row["half"], row["status"], row["mismatches"]) for row in report["results"]
+        ]
         return rows, report["summary"], report["halves"]
 
     assert verdicts("--jobs=4") == verdicts()

@@ -44,7 +44,9 @@ class Release:
         self.git("init", "--bare", self.remote)
         self.git("init")
         self.git("remote", "add", "origin", self.remote)
-        self.git("-c", "user.name=test", "-c", "user.email=test@example.test", "commit", "--allow-empty", "-m.")
+        self.git(
+            "-c", "user.name=test", "-c", "user.email=test@example.test", "commit", "--allow-empty", "-m."
+        )
 
     def git(self, *arguments):
         return run("git", *arguments, cwd=self.folder, check=True).stdout
@@ -82,7 +84,9 @@ def test_the_gem_builds_with_no_warning(tmp_path):
 
 
 def test_the_crates_fit_into_one_burst_of_new_crates():
-    packages = json.loads(run("cargo", "metadata", "--no-deps", "--format-version=1", cwd=ROOT).stdout)["packages"]
+    packages = json.loads(run("cargo", "metadata", "--no-deps", "--format-version=1", cwd=ROOT).stdout)[
+        "packages"
+    ]
     published = sorted(package["name"] for package in packages if package["publish"] != [])
     assert published == ["sdk-parity", "sdk-parity-core", "sdk-parity-mock"]
 

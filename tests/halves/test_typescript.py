@@ -30,7 +30,11 @@ CASES = {
     "a package": (FROM("shop"), PACKAGE, ["node", "built"]),
     "plain JavaScript": (FROM("./sdk.mjs"), {"sdk.mjs": BUILT}, ["node", "built"]),
     "no ending": (FROM("./sdk"), {"sdk.ts": SOURCE}, ["tsx", "source"]),
-    "a stale build beside its source": (FROM("./sdk.js"), {"sdk.js": BUILT, "sdk.ts": SOURCE}, ["tsx", "source"]),
+    "a stale build beside its source": (
+        FROM("./sdk.js"),
+        {"sdk.js": BUILT, "sdk.ts": SOURCE},
+        ["tsx", "source"],
+    ),
     "an alias": (FROM("shop"), {**PACKAGE, "sdk.ts": SOURCE, "tsconfig.json": ALIAS}, ["tsx", "source"]),
     "an inherited alias": (
         FROM("shop"),
@@ -44,7 +48,11 @@ CASES = {
     ),
     "a package for bundlers": (
         FROM("shop"),
-        {**PACKAGE, "node_modules/shop/index.js": 'export * from "./sdk";', "node_modules/shop/sdk.js": BUILT},
+        {
+            **PACKAGE,
+            "node_modules/shop/index.js": 'export * from "./sdk";',
+            "node_modules/shop/sdk.js": BUILT,
+        },
         ["tsx", "built"],
     ),
 }

@@ -1,7 +1,6 @@
 """A large JSON body within the size limit gets its verdict under a cap on memory."""
 
 import pytest
-
 from hardness.test_limits import capped
 
 HALF = """

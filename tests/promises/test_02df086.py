@@ -23,7 +23,9 @@ def released(project):
 @pytest.fixture
 def gate(released):
     project = released("gate")
-    (project.folder / "node_modules/meilisearch").symlink_to(ROOT / "examples/meilisearch/node_modules/meilisearch")
+    (project.folder / "node_modules/meilisearch").symlink_to(
+        ROOT / "examples/meilisearch/node_modules/meilisearch"
+    )
     return project
 
 
@@ -74,7 +76,9 @@ def test_the_manuals_halves_pass_and_fail_under_each_runner(released):
         ["pytest", "test_parity.py"],
     ]
     assert [project.run(*command).returncode for command in commands] == [0, 0, 0]
-    project.write("fixtures.json", (STORED / "manual/fixtures.json").read_text().replace("/items/7", "/items/8"))
+    project.write(
+        "fixtures.json", (STORED / "manual/fixtures.json").read_text().replace("/items/7", "/items/8")
+    )
     assert [project.run(*command).returncode for command in commands] == [1, 1, 1]
 
 
@@ -87,7 +91,7 @@ def test_a_half_of_protocol_1_passes(released):
     assert released("protocol").report("run", "--half", "mine=python3 bare_half.py")["summary"]["pass"] == 2
 
 
-@pytest.mark.parametrize(("word", "found"), [("lamp", []), ("desk", [("path", "/requests/0/path")])])
+@pytest.mark.parametrize(("word", "found"), [("lamp", []), ("desk", [("url", "/requests/0/url")])])
 def test_fixtures_of_version_1_are_judged(released, word, found):
     project = released("version-1")
     project.write(
@@ -109,4 +113,7 @@ def test_conform_files_keep_their_verdicts(released):
     project = released("conform")
     guide = project.report("conform", "conform.json", "--target", "node=node server.mjs")
     assert verdicts(guide) == [("health", "node", "fail"), ("shutdown", "node", "pass")]
-    assert project.report("conform", "reference.json", "--target", f"node=node {SERVICE}")["summary"]["pass"] == 5
+    assert (
+        project.report("conform", "reference.json", "--target", f"node=node {SERVICE}")["summary"]["pass"]
+        == 5
+    )

@@ -29,7 +29,12 @@ pub const KEYS: Format = Format {
 };
 
 pub fn read(bytes: &[u8]) -> Result<Json, String> {
-    let (value, is_whole) = read_start(text::read(bytes)?, JSON_VALUES)?;
+    let text = text::read(bytes)?;
+    if text.len() > LARGE_BYTES {
+        // So that an error at its end costs no memory.
+        read_start(text, 0)?;
+    }
+    let (value, is_whole) = read_start(text, JSON_VALUES)?;
     is_whole
         .then_some(value)
         .ok_or_else(|| format!("the JSON has more values than the limit of {JSON_VALUES}"))
