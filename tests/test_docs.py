@@ -65,7 +65,7 @@ def test_the_commands_of_the_gate_and_the_reports_run(project):
     assert project.parity("init").returncode == 0
     (config,) = blocks("docs/command.md", "toml")
     project.write("parity.toml", config)
-    for command in commands("docs/command.md") + commands("docs/reports.md"):
+    for command in commands("docs/gate.md") + commands("docs/reports.md"):
         done = project.run(*command)
         assert done.returncode == 0, (command, done.stdout, done.stderr)
 
