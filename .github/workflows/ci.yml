@@ -55,7 +55,9 @@ jobs:
       - name: A first run in an empty folder, with a virtual environment
         run: |
           mkdir "$RUNNER_TEMP/first run" && cd "$RUNNER_TEMP/first run"
-          python -m venv .venv && source .venv/*/activate
+          python -m venv .venv
+          # shellcheck source=/dev/null
+          source .venv/*/activate
           pip install "$GITHUB_WORKSPACE"/dist/*.whl
           npm init --yes && npm install "$GITHUB_WORKSPACE"/dist/*.tgz
           parity init && parity run && npx parity run

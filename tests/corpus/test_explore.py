@@ -12,12 +12,12 @@ URL, BODY = "/requests/0/url", "/requests/0/body"
 # its change, and its path.
 EXPECTED = {
     "meilisearch": (
-        250,
+        600,
         [
             ("update_stop_words", "words = []", BODY),
             ("update_search_cutoff", "milliseconds = 0", BODY),
             ("delete_documents", "ids = []", URL),
-            ("get_tasks", "params.from = null", "/requests/0/query/from"),
+            ("get_tasks", "params.reverse = null", "/requests/0/query/reverse"),
             ("get_document", 'id = "50%25', URL),
             ("get_document", 'id = "a/b?c#d"', URL),
             ("get_document", "reply is a 502 with an HTML body", "/error"),
@@ -26,7 +26,7 @@ EXPECTED = {
         ],
     ),
     "ollama": (
-        110,
+        330,
         [
             ("chat_stream", "reply ends between two records", "/error"),
             ("chat_stream", "reply has a blank line", "/error"),
@@ -35,7 +35,7 @@ EXPECTED = {
         ],
     ),
     "stripe": (
-        50,
+        200,
         [
             ("update_customer", "params.description = null", f"{BODY}/description"),
             ("retrieve_customer", 'id = "a b"', URL),
@@ -43,7 +43,7 @@ EXPECTED = {
         ],
     ),
     "openai": (
-        90,
+        270,
         [
             ("retrieve_model", 'model = ""', "/requests"),
             ("chat_stream", "reply ends before its last record is terminated", "/result"),
