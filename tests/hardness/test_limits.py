@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from command import bare
 from support import Project
 
 MIB = 1 << 20
@@ -175,3 +176,17 @@ def test_a_half_past_a_limit_fails(traffic, name):
     found = traffic.row(name, "bare")["mismatches"]
     assert any(each["code"] == code and words in each["message"] for each in found), found
     assert len(json.dumps(found)) < 20_000
+
+
+def test_late_operations_of_a_long_file_are_judged_in_little_memory(project):
+    large = {"returns": 0, "does": {"unused": list(range(100))}}
+    late = [
+        bare.operation("late right", returns="own", expects={"$$template": "{key}"}, config={"key": "own"}),
+        bare.operation("late wrong", returns=[1, 2], expects=[1, 3]),
+        bare.operation("late row", cases={"a": {"input": {"returns": 1}}, "b": {}}),
+    ]
+    operations = [*(bare.operation(str(index), **large) for index in range(20_000)), *late]
+    project.write("f.json", json.dumps({"version": 2, "config": {}, "operations": operations}))
+    report = project.report("run", "f.json", *bare.HALF, "--only=late", **capped(120, 60))
+    assert [row["status"] for row in report["results"]] == ["pass", "fail", "fail", "pass"]
+    assert report.found("late wrong", "bare") == [("result", "/result/1")]

@@ -225,6 +225,7 @@ fn check_half_names(fixtures: &Fixtures, config: &Config, chosen: &[HalfSpec]) -
     let specs = config.halves.iter().map(|half| &half.spec).chain(chosen);
     let names: BTreeSet<&str> = specs.filter_map(|spec| spec.name.as_deref()).collect();
     for operation in &fixtures.operations {
+        let operation = &*operation.briefly();
         if let Some(unknown) =
             operation.named_halves().into_iter().find(|pattern| !names.iter().any(|name| glob(pattern, name)))
         {

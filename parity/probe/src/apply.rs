@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 /// None if a change does not fit the seed.
 pub fn apply(seed: &Operation, changes: &[Change]) -> Option<Operation> {
-    let mut operation = Operation { expect: None, known: Default::default(), ..seed.clone() };
+    let mut operation = Operation { known: Default::default(), ..seed.clone() };
+    operation.expect = None;
     // The other call is added last, so that it stays as it is.
     let (outer, inner): (Vec<_>, Vec<_>) =
         changes.iter().partition(|own| matches!(own.edit, Edit::OtherCall { .. }));
@@ -71,7 +72,9 @@ fn edit(operation: &mut Operation, change: &Change) -> Option<()> {
 /// A scenario's `input` is that of its first call too.
 fn edit_call(operation: &mut Operation, change: &Change) -> Option<()> {
     if change.step.is_none() {
-        edit_input(&mut operation.input, &mut operation.attachments, &change.edit)?;
+        let mut input = std::mem::take(&mut operation.input);
+        edit_input(&mut input, &mut operation.attachments, &change.edit)?;
+        operation.input = input;
     }
     let step = change.step.or_else(|| operation.steps.iter().position(|own| own.call().is_some()));
     match step.and_then(|step| operation.steps.get_mut(step)) {

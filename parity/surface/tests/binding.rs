@@ -68,7 +68,7 @@ fn call(overloads: &str, input: &str, is_interruptible: bool) -> String {
     let file: Json = read(&format!("{{'version': 2, 'operations': [{{'name': 'a', 'input': {input}}}]}}"));
     let operation = Fixtures::load(Source::new("", file.to_string())).unwrap().operations.remove(0);
     let input = Input {
-        value: operation.input,
+        value: operation.input.clone(),
         attachments: operation.attachments,
         rounds_integers: true,
         is_interruptible,

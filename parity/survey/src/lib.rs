@@ -107,14 +107,9 @@ fn prepared(blank: Operation) -> Operation {
         Setting { clock: Some(DEFAULT_CLOCK_MS), hosts: vec!["*".to_owned()], ..Setting::default() };
     let reply = Reply::json(Pattern::Object(Default::default()));
     let (steps, known) = (Vec::new(), Default::default());
-    Operation {
-        setting,
-        is_request_only: true,
-        expect: None,
-        steps,
-        known,
-        ..trial::replying(&blank, &reply)
-    }
+    let mut replying = trial::replying(&blank, &reply);
+    replying.expect = None;
+    Operation { setting, is_request_only: true, steps, known, ..replying }
 }
 
 impl<'a> Context<'a> {

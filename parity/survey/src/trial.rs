@@ -59,7 +59,9 @@ pub fn key_on_the_way(name: &str) -> String {
 
 pub fn replying(operation: &Operation, reply: &Reply) -> Operation {
     let exchange = Exchange { reply: reply.clone(), ..Exchange::default() };
-    Operation { exchanges: vec![exchange], ..operation.clone() }
+    let mut changed = operation.clone();
+    changed.exchanges = vec![exchange];
+    changed
 }
 
 /// Each half runs its own at the same time as the others.

@@ -61,12 +61,8 @@ fn lacks(session: &mut Session, operation: &Operation, callee: &Callee, input: &
     match session.profile.resolve(callee) {
         Ok(Callee::Handler(_)) => false,
         Ok(_) => {
-            let alone = Operation {
-                callee: callee.clone(),
-                input: input.clone(),
-                steps: Vec::new(),
-                ..operation.clone()
-            };
+            let mut alone = Operation { callee: callee.clone(), steps: Vec::new(), ..operation.clone() };
+            alone.input = input.clone();
             matches!(session.observe(&alone).1.outcome, Outcome::Crash(own) if own.kind == CrashKind::MissingCallee)
         }
         Err(_) => true,

@@ -40,7 +40,7 @@ pub fn judge_half(
     let name = half.profile().name.clone();
     let (mut rows, mut row_of_run) = (Vec::new(), HashMap::new());
     for index in selected {
-        let (operation, at) = (&fixtures.operations[index], rows.len());
+        let (operation, at) = (&*fixtures.operations[index].briefly(), rows.len());
         rows.push(half.preempt(fixtures, index).unwrap_or_else(|| {
             let mut observe = || {
                 let (id, observation) = half.observe(operation);

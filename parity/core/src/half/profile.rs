@@ -55,7 +55,7 @@ impl Profile {
 
     /// The verdict on an operation that this half cannot run: unsupported, or lacking a handler.
     pub fn preempt(&self, fixtures: &Fixtures, index: usize) -> Option<Row> {
-        let operation = &fixtures.operations[index];
+        let operation = &*fixtures.operations[index].briefly();
         if let Some((capability, reason)) =
             self.unsupported.iter().find(|(name, _)| self.needs(operation, name))
         {

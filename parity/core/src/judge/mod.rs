@@ -34,7 +34,7 @@ use std::collections::HashSet;
 
 /// The verdict on one operation in one half, with `known` applied.
 pub fn verdict(fixtures: &Fixtures, index: usize, half: &str, observation: &Observation) -> Row {
-    let operation = &fixtures.operations[index];
+    let operation = &*fixtures.operations[index].briefly();
     let mut found = mismatches(operation, half, observation);
     let known = entry_for(&operation.known, half);
     if let Some(known) = known {

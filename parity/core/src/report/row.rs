@@ -97,9 +97,10 @@ impl Row {
         }
         let operation = self.index.map(|index| &fixtures.operations[index]);
         let mask = Mask::for_operations(operation.map_or(&fixtures.operations, std::slice::from_ref));
+        let operation = operation.map(|own| own.briefly());
         for mut mismatch in mismatches {
             mask.mismatch(&mut mismatch);
-            if let Some(operation) = operation.filter(|_| self.mismatches.len() < LOCATED) {
+            if let Some(operation) = operation.as_deref().filter(|_| self.mismatches.len() < LOCATED) {
                 let place = if mismatch.code == Code::StaleKnown {
                     "/known".to_owned()
                 } else {
