@@ -2,8 +2,9 @@
 
 use sdk_parity_core::fixture::Fixtures;
 use sdk_parity_core::json::Json;
+use sdk_parity_core::observation::Crash;
 use sdk_parity_core::source::Source;
-use sdk_parity_surface::bind::{Input, bind};
+use sdk_parity_surface::bind::{Bound, Input, bind};
 use sdk_parity_surface::requests::Argument;
 use sdk_parity_surface::types::{Definitions, Signature};
 
@@ -19,6 +20,14 @@ const DEFINITIONS: &str = "{
     'ByName': {'form': 'model', 'fields': [{'name': 'name', 'type': 'string', 'required': true}, {'name': 'n'}]},
     'Colour': {'form': 'enum', 'members': {'RED': 'red'}},
     'Pet': {'form': 'wrapper', 'inner': {'union': [{'named': 'Pet'}, {'named': 'Cat'}, {'named': 'Dog'}]}},
+    'Tree': {'form': 'alias', 'inner': {'union': [{'named': 'Tree'}, 'string']}},
+    'Only': {'form': 'enum', 'members': {'FISH': 'fish'}},
+    'Fish': {'form': 'model', 'fields': [{'name': 'kind', 'type': {'named': 'Only'}}, {'name': 'age', 'type': 'integer'}, {'name': 'fins'}]},
+    'Animal': {'form': 'model', 'fields': [{'name': 'kind', 'type': {'union': [{'literal': 'animal'}, 'null']}}]},
+    'Swapped': {'fields': [{'name': 'a', 'wire_name': 'b'}, {'name': 'b', 'wire_name': 'c'}]},
+    'Both': {'fields': [{'name': 'pet', 'type': {'named': 'Cat'}}]},
+    'Owner': {'form': 'model', 'fields': [{'name': 'pet', 'type': {'named': 'Cat'}}]},
+    'Part': {'form': 'model', 'fields': [{'name': 'data', 'type': {'native': {'kind': 'bytes'}}}, {'name': 'name', 'type': 'string'}]},
     'Upload': {'fields': [{'name': 'data', 'type': {'native': {'kind': 'bytes'}}}, {'name': 'name', 'type': 'string'}]}}";
 
 fn read<T: serde::de::DeserializeOwned>(text: &str) -> T {
@@ -33,7 +42,8 @@ fn shown(argument: &Argument) -> String {
     match argument {
         Argument::Omitted => "_".to_owned(),
         Argument::Plain(value) => value.to_string().replace('"', ""),
-        Argument::List(all) | Argument::Set(all) => format!("[{}]", list(all)),
+        Argument::List(all) => format!("[{}]", list(all)),
+        Argument::Set(all) => format!("<{}>", list(all)),
         Argument::Tuple(all) => format!("({})", list(all)),
         Argument::Object(all) => format!("{{{}}}", table(&mut all.iter())),
         Argument::Native { r#type, .. } => format!("{:?}", r#type.kind),
@@ -46,7 +56,7 @@ fn shown(argument: &Argument) -> String {
 }
 
 /// Overloads are parted by `|` and parameters by `;`. Each is `name[!] [passing] type`, `!` if required.
-fn call(overloads: &str, input: &str, is_interruptible: bool) -> String {
+fn bound(overloads: &str, input: &str, is_interruptible: bool) -> Result<Bound, Crash> {
     let parameter = |text: &str| {
         let (name, rest) = text.trim().split_once(' ').unwrap();
         let (passing, of) = rest
@@ -81,12 +91,18 @@ fn call(overloads: &str, input: &str, is_interruptible: bool) -> String {
             _ if !needed.is_empty() => {
                 known.extend(needed.into_iter().map(|id| (id.clone(), all[&id].clone())))
             }
-            Ok(bound) => {
-                let keywords = bound.keywords.iter().map(|(key, own)| format!("{key}={}", shown(own)));
-                return bound.positional.iter().map(shown).chain(keywords).collect::<Vec<_>>().join(" ");
-            }
-            Err(crash) => return format!("{:?}: {}", crash.kind, crash.message),
+            bound => return bound,
         }
+    }
+}
+
+fn call(overloads: &str, input: &str, is_interruptible: bool) -> String {
+    match bound(overloads, input, is_interruptible) {
+        Ok(bound) => {
+            let keywords = bound.keywords.iter().map(|(key, own)| format!("{key}={}", shown(own)));
+            bound.positional.iter().map(shown).chain(keywords).collect::<Vec<_>>().join(" ")
+        }
+        Err(crash) => format!("{:?}: {}", crash.kind, crash.message),
     }
 }
 
@@ -179,4 +195,87 @@ fn a_call_that_may_be_cancelled_gets_the_signal() {
     let parameters = "id! 'string'; options Options; transport Transport";
     assert_eq!(call(parameters, "{'id': 'x'}", true), "x _ {signal:Signal}");
     assert_eq!(call(parameters, "{'id': 'x'}", false), "x");
+}
+
+fn union(variants: &[&str]) -> String {
+    let spelt = |own: &&str| match own.strip_prefix('@') {
+        Some(kind) => format!("{{'native': {{'kind': '{kind}'}}}}"),
+        None if own.starts_with(char::is_uppercase) => format!("{{'named': '{own}'}}"),
+        None => (*own).to_owned(),
+    };
+    format!("x {{'union': [{}]}}", Vec::from_iter(variants.iter().map(spelt)).join(","))
+}
+
+#[test]
+#[rustfmt::skip]
+fn the_variant_of_a_union_that_fits_best_is_built() {
+    const FILE: &str = "{'$$file': {'name': 'a', 'text': 'hi'}}";
+    const PAIR: &str = "{'tuple': ['string', {'native': {'kind': 'bytes'}}]}";
+    let table: [(&[&str], &str, &str); 29] = [
+        (&["@decimal", "'integer'"], "1", "1"),
+        (&["'integer'", "@decimal"], "1.5", "Decimal"),
+        (&["@big_integer"], "'-12'", "BigInteger"),
+        (&["@big_integer"], "1.5", "1.5"),
+        (&["@bytes"], "12", "12"),
+        (&["@date_time", "@date"], "'2024-01-02'", "Date"),
+        (&["@date", "@date_time"], "'2024-01-02T03:04:05Z'", "DateTime"),
+        (&["@date"], "'not a date'", "not a date"),
+        (&["@date_time"], "'1.23456'", "1.23456"),
+        (&["@time"], "'03:04:05.123456'", "Time"),
+        (&["@uuid"], "'abc'", "abc"),
+        (&["'number'"], "100000000000000000000", "100000000000000000000"),
+        (&["{'set': 'integer'}"], "[1]", "<1>"),
+        (&["{'tuple': ['any', 'any']}"], "[1, 2]", "(1,2)"),
+        (&["{'tuple': ['any', 'any']}"], "[1, 2, 3]", "[1,2,3]"),
+        (&["{'list': 'string'}", "{'set': 'integer'}"], "[1]", "<1>"),
+        (&["{'set': 'integer'}", "{'list': 'any'}"], "[1, 2, 3]", "[1,2,3]"),
+        (&["Tree"], "'a'", "a"),
+        (&["Fish", "Cat"], "{'kind': 'cat', 'fins': 1}", "Cat(kind:cat,fins:1)"),
+        (&["Cat", "Fish"], "{'kind': 'fish', 'age': 1}", "Fish(kind:Only.FISH,age:1)"),
+        (&["Fish", "Animal"], "{'kind': 'animal', 'age': 1}", "Animal(kind:animal,age:1)"),
+        (&["Animal", "Cat"], "{'kind': null, 'age': 1}", "Cat(kind:null,age:1)"),
+        (&["Cat"], "{'other': 1, 'age': 1}", "Cat(age:1,other:1)"),
+        (&["Swapped"], "{'b': 1}", "{a:1}"),
+        (&["Both"], "{'pet': {'age': 1}}", "{pet:Cat(age:1)}"),
+        (&["@path", "@stream", "@bytes"], FILE, "Path"),
+        (&[PAIR], FILE, "(a,Bytes)"),
+        (&["Part"], FILE, "Part(data:Bytes,name:a)"),
+        (&[PAIR, "Upload", "@stream"], "{'$$bytes': 'AA=='}", "Stream"),
+    ];
+    for (variants, value, wanted) in table {
+        assert_table(&[(&union(variants), &format!("[{value}]"), wanted)]);
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn further_inputs_go_to_the_parameter_that_is_meant_for_them() {
+    assert_table(&[
+        ("extra_body {'map': 'any'}", "{'colour': 1}", "MissingParameter: `f` has no parameter for `colour`"),
+        ("_body {'map': 'any'}", "{'colour': 1}", "MissingParameter: `f` has no parameter for `colour`"),
+        ("params {'map': 'any'}; kwargs keywords 'any'", "{'colour': 1}", "colour=1"),
+        ("a either 'any'; more rest 'any'", "{'a': 1, 'more': [2, 3]}", "1 2 3"),
+        ("a either 'any'; more rest 'any'", "{'a': 1}", "a=1"),
+        ("a 'any' | a 'any'; b 'any'", "{'a': 1, 'b': 1, 'c': 1}", "MissingParameter: `f` has no parameter for `c`"),
+        ("body {'map': 'any'}", "{'body': {'a': 1}}", "{a:1}"),
+    ]);
+    assert_eq!(call("at {'native': {'kind': 'date'}}; stop {'native': {'kind': 'signal'}}", "{}", true), "_ Signal");
+}
+
+#[test]
+fn only_the_outermost_model_is_read_back() {
+    for (parameter, input, place) in [
+        ("x Owner", "[{'pet': {'age': 1}}]", "/input/0"),
+        ("x Both", "[{'pet': {'age': 1}}]", "/input/0/pet"),
+        ("x Pet", "[{'kind': 'cat'}]", "/input/0"),
+    ] {
+        let bound = bound(parameter, input, false).unwrap();
+        assert_eq!(Vec::from_iter(bound.read_back.iter().map(|own| &own.0)), [place]);
+        assert_eq!(format!("{:?}", bound.positional).matches("read_back: true").count(), 1, "{parameter}");
+        assert!(format!("{:?}", bound.positional).contains(if parameter == "x Both" {
+            "read_back: true }})"
+        } else {
+            "read_back: true }]"
+        }));
+    }
 }

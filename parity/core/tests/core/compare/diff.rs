@@ -3,13 +3,25 @@
 use super::fake::{Pair, fixtures};
 use sdk_parity_core::compare::diff::diff;
 use sdk_parity_core::compare::finding::{Finding, Findings};
+use sdk_parity_core::observation::Observation;
 use sdk_parity_core::report::listing::Listed;
 
-fn compared(keys: &str, a: &str, b: &str) -> Findings {
+pub fn compared(keys: &str, a: &str, b: &str) -> Findings {
     diff(&fixtures(keys), &[0], &mut Pair::of(a, b))
 }
 
-fn paths(findings: &[Finding]) -> Vec<&str> {
+pub fn adjusted(keys: &str, a: &str, b: &str, adjust: fn(usize, &mut Observation)) -> Findings {
+    let mut pair = Pair::of(a, b);
+    pair.adjust = adjust;
+    diff(&fixtures(keys), &[0], &mut pair)
+}
+
+/// The path and the message of each.
+pub fn said(findings: &[Finding]) -> String {
+    Vec::from_iter(findings.iter().map(|each| format!("{}: {}", each.path, each.message))).join("; ")
+}
+
+pub fn paths(findings: &[Finding]) -> Vec<&str> {
     findings.iter().map(|each| each.path.as_str()).collect()
 }
 
@@ -96,4 +108,76 @@ fn errors_in_different_words_are_counted_as_not_compared() {
     let found = compared("", "throw no", "throw nein");
     assert_eq!((found.divergences.len(), found.not_compared[0].path.as_str()), (0, "/error"));
     assert!(compared("", "throw no", "throw no").not_compared.is_empty());
+}
+
+#[test]
+fn a_second_passes_between_the_runs_only_if_a_time_may_show() {
+    for (keys, a, b, waits) in [
+        ("", "GET /a1", "GET /a1", false),
+        ("", "GET /a", "GET /b", false),
+        ("", "GET /\nx-a: 1", "GET /\nx-a: 2", false),
+        ("", "GET /abcdefghijklmnopqrstuvwxyz", "GET /abcdefghijklmnopqrstuvwxyz", false),
+        ("'input': 1234567890", "GET /1234567890", "GET /1234567890", false),
+        ("", "GET /1234567890", "GET /1234567890", true),
+        ("", "GET /\nx-a: <iso>", "GET /", true),
+        ("", "return '<iso>'", "return '<iso>'", true),
+        ("", "GET /?second=1", "GET /?second=2", true),
+    ] {
+        let mut pair = Pair::of(a, b);
+        diff(&fixtures(keys), &[0], &mut pair);
+        assert_eq!(pair.waits, [waits], "{a}");
+    }
+}
+
+#[test]
+fn a_signature_is_no_evidence_where_something_that_it_may_cover_differs() {
+    let text = |list: &str, agent: &str, signature: &str| {
+        format!(
+            "GET /?x={agent}\nuser-agent: {agent}\nauthorization: HMAC Signed={list}, Signature=<{signature}>"
+        )
+    };
+    let is_found = |keys: &str, a: String, b: String| {
+        let fixtures = sdk_parity_core::fixture::Fixtures::load(sdk_parity_core::source::Source::new(
+            "f.json",
+            format!(r#"{{"version": 2, "config": {{}}, {keys}, "operations": [{{"name": "op"}}]}}"#),
+        ));
+        !diff(&fixtures.unwrap(), &[0], &mut Pair::of(&a, &b)).divergences.is_empty()
+    };
+    let ignored = r#""ignore_headers": ["user-agent"], "ignore_query": ["x"]"#;
+    let same_query = |text: String| text.replace("x=js", "x=py");
+    assert!(is_found(ignored, text("date", "py", "signed"), same_query(text("date", "js", "missigned"))));
+    assert!(is_found(ignored, text("user-agent", "py", "signed"), text("user-agent", "py", "missigned")));
+    assert!(!is_found(
+        ignored,
+        text("user-agent", "py", "signed"),
+        same_query(text("user-agent", "js", "missigned"))
+    ));
+    assert!(!is_found(ignored, text("date", "py", "signed"), text("date", "js", "missigned")));
+    // A digest that is no signature may rightly differ.
+    assert!(compared("", "GET /\nx-id: <signed>", "GET /\nx-id: <missigned>").divergences.is_empty());
+    assert!(
+        compared("", "return {'sig': '<signed>'}", "return {'sig': '<missigned>'}").divergences.is_empty()
+    );
+}
+
+#[test]
+fn by_half_excuses_its_place_while_each_half_keeps_to_it() {
+    const CHOICE: &str = "{'$$by_half': {'a': 1, 'b': 2}, 'reason': 'r'}";
+    for (expected, value, path) in [
+        ("@", "@", "/result"),
+        ("{'k': @}", "{'k': @}", "/result/k"),
+        ("[0, @]", "[0, @]", "/result/1"),
+        ("{'$$unordered': [@]}", "[@]", "/result/0"),
+        ("{'$$each': @}", "[@]", "/result/0"),
+        ("{'k': {'$$optional': @}}", "{'k': @}", "/result/k"),
+        ("{'$$json': [@]}", "'[@]'", "/result"),
+    ] {
+        let keys = format!("'expect': {{'result': {}}}", expected.replace('@', CHOICE));
+        let [one, two, three] = ["1", "2", "3"].map(|own| format!("return {}", value.replace('@', own)));
+        assert_eq!(paths(&compared(&keys, &one, &two).accepted), [path], "{expected}");
+        assert_eq!(paths(&compared(&keys, &one, &three).divergences), [path], "{expected}");
+    }
+    let keys = format!("'expect': {{'result': {{'k': {CHOICE}, 'l': 0}}}}");
+    let found = compared(&keys, "return {'k': 1, 'l': 0}", "return {'k': 2, 'l': 5}");
+    assert_eq!((paths(&found.accepted), paths(&found.divergences)), (vec!["/result/k"], vec!["/result/l"]));
 }

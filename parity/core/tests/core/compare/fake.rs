@@ -11,10 +11,16 @@ use sdk_parity_core::source::Source;
 /// A text is `return JSON`, `throw MESSAGE`, `throw MESSAGE after ITEMS`, or requests parted by ` THEN `. A
 /// request is `METHOD target`, header lines, a blank line and the body. `'` stands for `"`.
 pub struct Pair {
-    halves: [Half; 2],
+    pub halves: [Half; 2],
     texts: [String; 2],
     /// Seconds since the first run.
     pub time: u64,
+    /// Adds to a side's observation what a text cannot say.
+    pub adjust: fn(usize, &mut Observation),
+    /// Whether each restart was to wait.
+    pub waits: Vec<bool>,
+    /// What `b` does late.
+    pub late: Option<Late>,
 }
 
 /// A file with one operation, from its further keys.
@@ -33,7 +39,14 @@ impl Pair {
                 profile: Profile { name: name.into(), handlers, guarded: true, ..Profile::default() },
             }
         };
-        Pair { halves: ["a", "b"].map(half), texts: [a, b].map(|text| text.replace('\'', "\"")), time: 0 }
+        Pair {
+            halves: ["a", "b"].map(half),
+            texts: [a, b].map(|text| text.replace('\'', "\"")),
+            time: 0,
+            adjust: |_, _| {},
+            waits: Vec::new(),
+            late: None,
+        }
     }
 
     fn run(&self, call: &Call, side: usize) -> Observation {
@@ -99,13 +112,16 @@ impl Halves for Pair {
 
     fn observe(&mut self, calls: &[Call], _: Batch) -> Vec<Observed> {
         self.time += 1;
-        calls
-            .iter()
-            .map(|call| call.sides.iter().map(|side| (*side, self.run(call, *side))).collect())
-            .collect()
+        let run = |call, side: usize| {
+            let mut observation = self.run(call, side);
+            (self.adjust)(side, &mut observation);
+            (side, observation)
+        };
+        calls.iter().map(|call| call.sides.iter().map(|side| run(call, *side)).collect()).collect()
     }
 
-    fn restart(&mut self, _waits: bool) -> Vec<(usize, String, Late)> {
-        Vec::new()
+    fn restart(&mut self, waits: bool) -> Vec<(usize, String, Late)> {
+        self.waits.push(waits);
+        Vec::from_iter(self.late.take().map(|late| (1, "op".to_owned(), late)))
     }
 }

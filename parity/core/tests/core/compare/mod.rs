@@ -1,4 +1,8 @@
 mod diff;
+mod endings;
 mod fake;
+mod identity;
+mod listing;
+mod requests;
 mod spans;
 mod values;
