@@ -211,7 +211,7 @@ fn union(variants: &[&str]) -> String {
 fn the_variant_of_a_union_that_fits_best_is_built() {
     const FILE: &str = "{'$$file': {'name': 'a', 'text': 'hi'}}";
     const PAIR: &str = "{'tuple': ['string', {'native': {'kind': 'bytes'}}]}";
-    let table: [(&[&str], &str, &str); 29] = [
+    let table: [(&[&str], &str, &str); 33] = [
         (&["@decimal", "'integer'"], "1", "1"),
         (&["'integer'", "@decimal"], "1.5", "Decimal"),
         (&["@big_integer"], "'-12'", "BigInteger"),
@@ -229,6 +229,10 @@ fn the_variant_of_a_union_that_fits_best_is_built() {
         (&["{'tuple': ['any', 'any']}"], "[1, 2, 3]", "[1,2,3]"),
         (&["{'list': 'string'}", "{'set': 'integer'}"], "[1]", "<1>"),
         (&["{'set': 'integer'}", "{'list': 'any'}"], "[1, 2, 3]", "[1,2,3]"),
+        (&["ById", "Cat"], "{'n': 1}", "Cat(n:1)"),
+        (&["Cat", "ById"], "{'id': 'a'}", "ById(id:a)"),
+        (&["Dog", "ById"], "{'kind': 'cat', 'born_at': null, 'id': 'a'}", "ById(id:a,kind:cat,born_at:null)"),
+        (&["@bytes", "'any'"], FILE, "File"),
         (&["Tree"], "'a'", "a"),
         (&["Fish", "Cat"], "{'kind': 'cat', 'fins': 1}", "Cat(kind:cat,fins:1)"),
         (&["Cat", "Fish"], "{'kind': 'fish', 'age': 1}", "Fish(kind:Only.FISH,age:1)"),
@@ -257,6 +261,7 @@ fn further_inputs_go_to_the_parameter_that_is_meant_for_them() {
         ("a either 'any'; more rest 'any'", "{'a': 1, 'more': [2, 3]}", "1 2 3"),
         ("a either 'any'; more rest 'any'", "{'a': 1}", "a=1"),
         ("a 'any' | a 'any'; b 'any'", "{'a': 1, 'b': 1, 'c': 1}", "MissingParameter: `f` has no parameter for `c`"),
+        ("pet Pet", "{'kind': 'cat'}", "Pet(Cat(kind:cat))"),
         ("body {'map': 'any'}", "{'body': {'a': 1}}", "{a:1}"),
     ]);
     assert_eq!(call("at {'native': {'kind': 'date'}}; stop {'native': {'kind': 'signal'}}", "{}", true), "_ Signal");

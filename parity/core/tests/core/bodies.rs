@@ -185,3 +185,13 @@ fn a_body_may_unpack_to_exactly_the_limit() {
     assert_eq!(unpacked([&at_limit[..], &gzip(b"x")].concat()), None);
     assert_eq!(unpacked(at_limit), Some(UNPACKED_BYTES));
 }
+
+#[test]
+fn a_name_that_stands_once_in_a_form_is_a_list_of_one_where_a_list_is_expected() {
+    let wire = "'method': 'POST', 'path': '/', 'form': {'a': ['1']}";
+    crate::support::assert_wires(
+        2,
+        "",
+        &[(wire, "POST /\n\na=1", &[]), (wire, "POST /\n\na=2", &["body /body/a/0"])],
+    );
+}

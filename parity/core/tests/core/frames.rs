@@ -16,11 +16,14 @@ fn each_frame_pong_and_close_is_judged() {
         "'exchanges': [{'wire': {'method': 'GET', 'path': '/'},
             'websocket': [{'expect': 'hi'}, {'ping': 'p'}, {'closed': {'code': 1000, 'reason': ''}}]}], 'expect': {}",
     );
-    let table: [(&[&str], &str, u16, &[&str]); 6] = [
+    let extra = Vec::from_iter((1..=10).map(|index| format!("frame /requests/0/frames/{index}")));
+    let extra = Vec::from_iter(extra.iter().map(String::as_str));
+    let table: [(&[&str], &str, u16, &[&str]); 7] = [
         (&["hi"], "p", 1000, &[]),
         (&["ho"], "p", 1000, &["frame /requests/0/frames/0"]),
         (&[], "p", 1000, &["frame /requests/0/frames/0: missing"]),
         (&["hi", "a"], "p", 1000, &["frame /requests/0/frames/1"]),
+        (&["hi"; 20], "p", 1000, &extra),
         (&["hi"], "q", 1000, &["frame /requests/0/pongs: not answered"]),
         (&["hi"], "p", 1006, &["frame /requests/0/closed/code"]),
     ];

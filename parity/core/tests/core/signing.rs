@@ -55,8 +55,15 @@ fn aws_chunked_is_unpacked_and_its_trailers_are_headers() {
     ]);
 }
 
+pub const PLAIN: [&str; 4] = [
+    "4f232c4386841ef735655705268965c44a0e4690baa4adea153f7db9fa80a0a9",
+    "ad80c730a21e5b8d04586a2213dd63b9a0e99e0e2307b0ade35a65485a288648",
+    "0055627c9e194cb4542bae2aa5492e3c1575bbb81b612b7d234b86a503ef5497",
+    "b6c6ea8a5354eaf15b3cb7646744f4275b71ea724fed81ceb9323e279d449df9",
+];
+
 /// The signatures are those of the request, of its three chunks, and of any trailer.
-fn signed_upload(signatures: &[&str]) -> String {
+pub fn signed_upload(signatures: &[&str]) -> String {
     let (kind, length, announced, listed, trailer) = match signatures.get(4) {
         Some(own) => (
             "-TRAILER",
@@ -93,12 +100,6 @@ fn every_signature_of_a_streamed_upload_is_verified() {
           'signature': {'aws_v4': {'secret': 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY', 'region': 'us-east-1', 'service': 's3'}}}}",
     ));
     let judged = |text: &str| verdict(&fixtures, vec![request(text)], Outcome::Result(Json::Null));
-    let plain = [
-        "4f232c4386841ef735655705268965c44a0e4690baa4adea153f7db9fa80a0a9",
-        "ad80c730a21e5b8d04586a2213dd63b9a0e99e0e2307b0ade35a65485a288648",
-        "0055627c9e194cb4542bae2aa5492e3c1575bbb81b612b7d234b86a503ef5497",
-        "b6c6ea8a5354eaf15b3cb7646744f4275b71ea724fed81ceb9323e279d449df9",
-    ];
     let with_trailer = [
         "106e2a8a18243abcf37539882f36619c00e2dfc72633413f02d3b74544bfeb8e",
         "b474d8862b1487a5145d686f57f013e54db672cee1c953b3010fb58501ef5aa2",
@@ -106,7 +107,7 @@ fn every_signature_of_a_streamed_upload_is_verified() {
         "2ca2aba2005185cf7159c6277faf83795951dd77a3a99e6e65d5c9f85863f992",
         "d81f82fc3505edab99d459891051a732e8730629a2e4a59689829ca17fe2e435",
     ];
-    for signatures in [&plain[..], &with_trailer] {
+    for signatures in [&PLAIN[..], &with_trailer] {
         let text = signed_upload(signatures);
         assert_found(&judged(&text), &[], "as published");
         for (signature, words) in
@@ -116,6 +117,6 @@ fn every_signature_of_a_streamed_upload_is_verified() {
             assert_found(&judged(&changed), &[&format!("signature /requests/0/signature: {words}")], words);
         }
     }
-    let changed = signed_upload(&plain).replacen("aaaa", "aaab", 1);
+    let changed = signed_upload(&PLAIN).replacen("aaaa", "aaab", 1);
     assert_found(&judged(&changed), &["signature /requests/0/signature: chunk 0"], "the data");
 }

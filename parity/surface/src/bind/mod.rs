@@ -143,3 +143,41 @@ impl Input {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use sdk_parity_core::fixture::path_steps;
+
+    fn json(text: &str) -> Json {
+        Json::parse(&text.replace('\'', "\"")).unwrap()
+    }
+
+    fn keys(call: &str) -> Vec<PathInput> {
+        path_steps(call).unwrap().remove(0).inputs.unwrap()
+    }
+
+    #[test]
+    fn the_keys_in_a_calls_brackets_are_taken_out_or_moved() {
+        let given =
+            Input { value: json("{'index_uid': 1, 'facet': 2}"), rounds_integers: true, ..Input::default() };
+        let mut rest = given.clone();
+        let [by_name, by_position] = rest.take(&keys("index(indexUid).search")).unwrap();
+        assert_eq!((by_name.value, rest.value), (json("{'indexUid': 1}"), json("{'facet': 2}")));
+        assert!(by_position.rounds_integers && by_position.positional == ["indexUid"]);
+
+        let arranged = |call| given.clone().arranged(&keys(call)).map(|own| own.value);
+        assert_eq!(arranged("f(o.name=facet, lacking)"), Ok(json("{'index_uid': 1, 'o': {'name': 2}}")));
+        assert_eq!(arranged("f(index_uid=facet)"), Err("`index_uid` is given twice".to_owned()));
+    }
+
+    #[test]
+    fn a_key_in_brackets_goes_to_the_parameter_in_its_place() {
+        let signature = json("{'parameters': [{'name': 'a'}, {'name': 'b'}]}").to_string();
+        let input =
+            Input { value: json("{'b': 1, 'x': 2}"), ..Input::default() }.arranged(&keys("f(b, x)")).unwrap();
+        let bound =
+            bind("f", &[serde_json::from_str(&signature).unwrap()], &input, &Map::default(), &mut Vec::new());
+        assert_eq!(bound.unwrap().positional, ["1", "2"].map(|own| Argument::Plain(json(own))));
+    }
+}

@@ -3,7 +3,7 @@
 use super::fake::{Pair, fixtures};
 use sdk_parity_core::compare::diff::diff;
 use sdk_parity_core::compare::finding::{Finding, Findings};
-use sdk_parity_core::observation::Observation;
+use sdk_parity_core::observation::{Observation, Outcome};
 use sdk_parity_core::report::listing::Listed;
 
 pub fn compared(keys: &str, a: &str, b: &str) -> Findings {
@@ -153,6 +153,17 @@ fn a_signature_is_no_evidence_where_something_that_it_may_cover_differs() {
         same_query(text("user-agent", "js", "missigned"))
     ));
     assert!(!is_found(ignored, text("date", "py", "signed"), text("date", "js", "missigned")));
+    let unlike = |end: &str| format!("GET /\nauthorization: HMAC Signature=<signed>{end}");
+    assert!(compared("", &unlike(""), &unlike("00")).divergences.is_empty());
+    let with_other_result = |side: usize, own: &mut Observation| own.outcome = Outcome::Result(side.into());
+    let found = adjusted("", &unlike(""), &unlike("").replace("<signed", "<missigned"), with_other_result);
+    assert_eq!(paths(&found.divergences), ["/result", "/requests/0/headers/authorization"]);
+    let found = compared(
+        "",
+        &(unlike("") + " THEN GET /a"),
+        &(unlike("").replace("<signed", "<missigned") + " THEN GET /b"),
+    );
+    assert_eq!(paths(&found.divergences), ["/requests/1/url", "/requests/0/headers/authorization"]);
     // A digest that is no signature may rightly differ.
     assert!(compared("", "GET /\nx-id: <signed>", "GET /\nx-id: <missigned>").divergences.is_empty());
     assert!(

@@ -4,6 +4,8 @@ use super::diff::{adjusted, compared, paths, said};
 use super::fake::{Pair, fixtures};
 use crate::support::json;
 use sdk_parity_core::compare::diff::diff;
+use sdk_parity_core::compare::finding::Reporter;
+use sdk_parity_core::compare::halves::Half;
 use sdk_parity_core::compare::view::View;
 use sdk_parity_core::observation::special::{Special, SpecialKind};
 use sdk_parity_core::observation::{Crash, CrashKind, Late, Observation, Outcome, Request, ScenarioLog};
@@ -122,4 +124,18 @@ fn a_view_tells_a_refusal_and_whose_fault_a_crash_is() {
 fn a_call_that_pins_only_its_request_may_end_in_any_way() {
     let keys = "'expect': {'wire': {'method': 'GET', 'path': '/'}, 'request_only': true}";
     assert_eq!(said(&compared(keys, "return 1", "throw no").divergences), "");
+}
+
+#[test]
+fn of_three_halves_the_one_that_fails_is_named() {
+    let (fixtures, [half, _]) = (fixtures(""), Pair::of("", "").halves);
+    let operation = &fixtures.operations[0];
+    let halves = ["a", "b", "c"].map(|label| Half { label: label.into(), ..half.clone() });
+    let [well, crashed] = [Outcome::Result(json("1")), Outcome::crash("", None)]
+        .map(|outcome| View::of(operation, &half, &Observation::without_traffic(outcome)));
+    for (second, odd) in [(&well, Some("c")), (&crashed, None)] {
+        let views = &[(0, &well), (1, second), (2, &crashed)];
+        let (finding, _) = Reporter { halves: &halves, operation, views }.failure().unwrap();
+        assert_eq!(finding.odd_one_out.as_deref(), odd);
+    }
 }

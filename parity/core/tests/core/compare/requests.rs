@@ -60,7 +60,7 @@ fn a_spelling_is_no_divergence_and_says_its_manner() {
     }
     for (a, b) in [
         (format!("{XML}<r><a/><b/></r>"), format!("{XML}<r><b/><a/></r>")),
-        ("POST /\n\n{'a':1,'id':'<hex>'}".into(), "POST /\n\n{'a': 1,'id':'<hex>'}".into()),
+        ("POST /\n\n{'a':1,'at':<now>}".into(), "POST /\n\n{'a': 1,'at':<now>}".into()),
     ] {
         assert_eq!(said(&compared("", &a, &b).spellings), "");
     }
@@ -145,4 +145,43 @@ fn harm_follows_the_place_and_whether_given_data_is_lost() {
         let difference = Difference::new(subject, path, vec![(0, Some(json("1"))), (1, other.map(json))]);
         assert_eq!(Harm::of(&difference, is_given), harm, "{path} {other:?}");
     }
+}
+
+#[test]
+fn an_aws_signature_is_verified_with_the_secret_in_config() {
+    let right = crate::signing::signed_upload(&crate::signing::PLAIN);
+    let found = |config: &str, other: &str| {
+        let keys = format!("'config': {{{config}}}");
+        let found = adjusted(&keys, &right, other, |_, own| {
+            own.traffic.requests[0].origin = "http://s3.amazonaws.com".into()
+        });
+        said(&found.divergences)
+    };
+    let config = "'api_key': null, 'access_key': 'ID', 'name': 'a', 'secret': 'wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY'";
+    let wrong = right.replace("Signature=4f", "Signature=5f");
+    assert_eq!(found(config, &right), "");
+    assert_eq!(found(config, &wrong), "/requests/0/signature: only some have a signature that verifies");
+    assert!(found(&config.replace("'ID'", "'other'"), &wrong).contains("/headers/authorization"));
+}
+
+#[test]
+fn what_only_decoding_shows_is_compared() {
+    let found = |a, b| said(&compared("", a, b).divergences);
+    assert_eq!(found("GET /?query=%7Ba%7D", "GET /?query=%7B+a+%7D"), "");
+    assert_ne!(found("POST /?query=%7Ba%7D", "POST /?query=%7B+a+%7D"), "");
+    assert_eq!(found(&parts(&["a", "b", "c"]), &parts(&["a", "c", "b"])), "");
+}
+
+#[test]
+fn signatures_with_one_verdict_are_compared_by_their_scope() {
+    let signed = crate::signing::signed_upload(&crate::signing::PLAIN);
+    let keys = "'config': {'access_key': 'ID', 'secret': 'not the secret'}";
+    let found = compared(keys, &signed, &signed.replace("us-east-1", "eu-west-1"));
+    assert_eq!(said(&found.divergences), "/requests/0/signature/region: another value");
+}
+
+#[test]
+fn a_header_that_is_ignored_stays_so_beside_a_pinned_host() {
+    let keys = "'expect': {'wire': {'method': 'GET', 'path': '/', 'headers': {'host': 'api.test'}}}";
+    assert_eq!(said(&compared(keys, "GET /\nconnection: close", "GET /").divergences), "");
 }
