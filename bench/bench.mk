@@ -1,5 +1,5 @@
 # `make bench BENCHMARKS=startup` runs one. They need Linux, and an idle machine.
-BENCHMARKS ?= clients startup explore scale large vendors survey
+BENCHMARKS ?= clients startup waiting explore scale large vendors survey
 NODE_22 := .tools/node-22
 
 bench: $(call installed,bench/peers/package.json bench/peers/requirements.txt $(EXAMPLE_PACKAGES) $(VENDOR_PACKAGES)) target/bench-floor $(NODE_22)

@@ -21,6 +21,11 @@ def body(size: int) -> Operation:
     return {"input": {"kilobytes": size * 1000}, "expect": {"wire": wire, "result": 2}}
 
 
+def ones(size: int, expected: object) -> Operation:
+    wire = {"method": "POST", "path": "/", "body": expected}
+    return {"input": {"ones": size * 500_000}, "expect": {"wire": wire, "result": 2}}
+
+
 def records(size: int, start: int = 0) -> list[object]:
     return [{"id": start + number, "name": f"item {number}"} for number in range(size)]
 
@@ -38,6 +43,8 @@ def loosely(size: int) -> list[object]:
 
 JOBS: list[tuple[str, int, int, Callable[[int], Operation]]] = [
     ("a body, in MB", 50, 0, body),
+    ("a body of small numbers, in MB", 50, 0, lambda size: ones(size, {"$$each": 1})),
+    ("the same, all wrong", 20, 1, lambda size: ones(size, {"$$each": 2})),
     ("an array, one difference", 100_000, 1, lambda size: posting(records(size), [*records(size - 1), {}])),
     ("an array, all different", 100_000, 1, lambda size: posting(records(size), records(size, start=1))),
     (

@@ -2,9 +2,10 @@
 
 import { defineHalf } from "sdk-parity";
 
-async function post(base, { body, kilobytes }) {
+async function post(base, { body, kilobytes, ones }) {
   const sent = kilobytes ? Array(kilobytes).fill({ text: "x".repeat(988) }) : body;
-  const reply = await fetch(`${base}/`, { method: "POST", body: Buffer.from(JSON.stringify(sent)) });
+  const text = ones ? `[${"1,".repeat(ones - 1)}1]` : JSON.stringify(sent);
+  const reply = await fetch(`${base}/`, { method: "POST", body: Buffer.from(text) });
   return (await reply.text()).length;
 }
 
