@@ -21,7 +21,11 @@ def rows(folder: Path) -> Iterator[list[str]]:
     small = write_fixtures(folder / "small.json", map(ordinary, range(5)))
     run: Command = ["parity", "run", write_fixtures(folder / "slow.json", map(slow, range(40))), *HALVES]
     cases: list[tuple[str, Command, Command]] = [
-        ("`diff` of 5 operations, beside `run`", ["parity", "diff", small, *HALVES], ["parity", "run", small, *HALVES]),
+        (
+            "`diff` of 5 operations, beside `run`",
+            ["parity", "diff", small, *HALVES],
+            ["parity", "run", small, *HALVES],
+        ),
         ("40 replies of 200 ms with `--jobs 4`, beside one job", [*run, "--jobs", 4], run),
     ]
     for name, ours, peer in cases:

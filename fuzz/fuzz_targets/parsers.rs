@@ -121,20 +121,23 @@ fn requests(bytes: &[u8]) {
         let reading = async {
             let (mut stream, mut inbox) = (bytes[..at].chain(&bytes[at..]), reading::Inbox::default());
             let mut all = Vec::new();
-            while let Some(mut request) = inbox.head(&mut stream).await
-                && request.unreadable.is_none()
-                && inbox.body(&mut stream, &mut request).await.is_ok()
-            {
+            while let Some(mut request) = inbox.head(&mut stream).await {
+                if request.unreadable.is_some() || inbox.body(&mut stream, &mut request).await.is_err() {
+                    return None;
+                }
                 all.push((request.method, request.target, request.headers, request.body.0));
             }
-            all
+            Some(all)
         };
         match pin!(reading).poll(&mut Context::from_waker(Waker::noop())) {
             Poll::Ready(all) => all,
             Poll::Pending => unreachable!("memory is always ready"),
         }
     };
-    assert_eq!(read(0), read(bytes.len() / 2));
+    // Half a request line behind a body is refused as more of that body, so a split may only be stricter.
+    if let Some(in_pieces) = read(bytes.len() / 2) {
+        assert_eq!(read(0), Some(in_pieces));
+    }
 }
 
 /// A tree that is written out reads as the same tree.

@@ -37,7 +37,7 @@ impl Inbox {
                 Err(why) => return unreadable(self.with_likely_cause(why)),
             }
             if self.fill(stream).await.is_err() {
-                return if self.pending().trim_ascii().is_empty() {
+                return if self.has_only_a_blank_line() {
                     None
                 } else {
                     unreadable(self.with_likely_cause("it ends inside its head".to_owned()))
@@ -67,16 +67,20 @@ impl Inbox {
             (None, Some(length)) => Some(format!("`content-length` is {length}")),
             (None, None) => Some("`content-length` is missing".to_owned()),
         };
-        // A server skips a blank line between requests.
         let mut next = httparse::Request::new(&mut []);
         _ = next.parse(self.pending());
         match &self.last_framing {
             Some(_) if request.header("upgrade").is_some() => Ok(()),
-            Some(framing) if !matches!(self.pending(), b"" | b"\r\n") && next.version.is_none() => {
+            Some(framing) if !self.has_only_a_blank_line() && next.version.is_none() => {
                 Err(Unread::Refused(format!("its {framing}, but its body has more bytes than that allows")))
             }
             _ => Ok(()),
         }
+    }
+
+    /// A server skips one between requests.
+    fn has_only_a_blank_line(&self) -> bool {
+        matches!(self.pending(), b"" | b"\r\n")
     }
 
     fn with_likely_cause(&self, why: String) -> String {

@@ -193,6 +193,19 @@ fn what_was_sent_just_before_the_end_of_a_run_belongs_to_it() {
 }
 
 #[test]
+fn blank_space_past_a_body_is_refused_also_when_it_comes_later() {
+    for (rest, is_refused) in [("\n", true), ("\r\n\r\n", true), ("\r\n", false)] {
+        let run = start(&["{}"]);
+        let mut client = Client::of(&run);
+        client.send("POST /a HTTP/1.1\r\ncontent-length: 2\r\n\r\n{}").reply();
+        client.send(rest).0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+        _ = client.rest();
+        let causes = Vec::from_iter(run.finish().requests.into_iter().filter_map(|own| own.unreadable));
+        assert_eq!(causes.iter().any(|why| why.contains("`content-length` is 2")), is_refused, "{rest:?}");
+    }
+}
+
+#[test]
 fn each_fault_is_real() {
     let run = start(&[
         r#"{"fault": "refuse"}"#,
