@@ -1,4 +1,4 @@
-"""Runs that could spend their time waiting: `diff` beside `run`, and slow replies with and without `--jobs`."""
+"""Runs that could wait: `diff` beside `run`, and slow replies with and without `--jobs`."""
 
 import tempfile
 from collections.abc import Iterator

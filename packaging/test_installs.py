@@ -1,4 +1,7 @@
-"""The wheel and tarball, the sdist and the git URL, each installed in an empty folder. The git URL sees committed work only."""
+"""The wheel and tarball, the sdist and the git URL, each installed in an empty folder.
+
+The git URL sees committed work only.
+"""
 
 import pytest
 from newcomer import Newcomer

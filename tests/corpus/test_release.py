@@ -1,4 +1,4 @@
-"""The release script: each registry's dry run, and a real release to an npm registry and a remote of our own."""
+"""The release script: each registry's dry run, and a real release to our own npm registry and remote."""
 
 import json
 import shutil

@@ -12,7 +12,8 @@ enum Loader {{ Node = "node", Tsx = "tsx" }}
 class Client {{
   constructor(readonly loader: Loader) {{}}
 }}
-const hasTsx = () => Object.keys((process as any).mainModule.constructor._cache).some((file) => /tsx.dist/.test(file));
+const loaded = () => Object.keys((process as any).mainModule.constructor._cache);
+const hasTsx = () => loaded().some((file) => /tsx.dist/.test(file));
 
 export default defineHalf({{
   client: () => new Client(hasTsx() ? Loader.Tsx : Loader.Node),

@@ -101,7 +101,8 @@ def test_fixtures_of_version_1_are_judged(released, word, found):
         from sdk_parity import Half
 
         def search(config, _):
-            return requests.get(config["base_url"] + "/search?q={word}", headers={{"authorization": "Bearer fake-key"}}).json()
+            headers = {{"authorization": "Bearer fake-key"}}
+            return requests.get(config["base_url"] + "/search?q={word}", headers=headers).json()
 
         half = Half(client=lambda config: config, handlers={{"search": search}})
         """,

@@ -79,8 +79,8 @@ fn a_failure_of_one_half_diverges_and_one_of_all_is_a_violation() {
         failed("", |side, own| own.traffic.escaped = vec![String::new(); side]),
         [": escaped_request in b", ""]
     );
-    let unlike = |side, own: &mut Observation| {
-        own.outcome = [Outcome::Stopped, Outcome::crash("", None)][side as usize].clone()
+    let unlike = |side: usize, own: &mut Observation| {
+        own.outcome = [Outcome::Stopped, Outcome::crash("", None)][side].clone()
     };
     assert_eq!(failed("", unlike), [": timeout in a, b", ""]);
     assert_eq!(failed("", not_json), ["", ": result in a, b"]);

@@ -59,7 +59,7 @@ fn random_base64_always_gives_one_span() {
 fn what_varies_in_one_side_is_held_against_the_other() {
     let differs = |at: &str, one: &[&str], other: &[&str]| {
         let sides = [one, other].map(|runs| Vec::from_iter(runs.iter().map(|own| json(own))));
-        !compare(at, &sides.each_ref().map(|runs| Vec::from_iter(runs))).divergences.is_empty()
+        !compare(at, &sides.each_ref().map(Vec::from_iter)).divergences.is_empty()
     };
     assert!(!differs("", &["3", "4"], &["0"]));
     assert!(differs("", &["1767000001", "1767000002"], &["0"]));
