@@ -91,4 +91,4 @@ def test_an_edited_half_is_compiled_again(project):
 def test_a_crash_names_the_line_of_the_source(project, kind):
     project.write("package.json", json.dumps({"type": kind}))
     crash = loaded(project, "", "(client as any).missing()")
-    assert crash["code"] == "crash" and "half.ts:12:" in json.dumps(crash)
+    assert crash["code"] == "crash" and "half.ts:13:" in json.dumps(crash)

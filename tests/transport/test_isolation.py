@@ -151,3 +151,15 @@ def test_a_pool_hears_that_its_connection_has_ended_before_the_next_operation_as
         "cases": {str(number): {} for number in range(6)},
     }
     assert judged(sample_project(tmp_path), "python", [operation], "busy_loop").failures() == []
+
+
+def test_an_operation_that_starts_as_the_last_one_ends_gets_no_connection_that_was_hung_up(tmp_path):
+    operations = [
+        operation(f"{client}-{scheme}-{side}", client, scheme, None, [{}])
+        for client, scheme, side in itertools.product(["fetch", *NARROW["typescript"]], SCHEMES, "ab")
+    ]
+    project = sample_project(tmp_path)
+    project.fixtures(*operations)
+    said = project.run("node", "overlap.mjs").stdout.splitlines()
+    assert [line for line in said if not line.endswith(" passed")] == []
+    assert len(said) == len(operations) + 1

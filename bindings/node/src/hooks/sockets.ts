@@ -58,14 +58,14 @@ export function hasConnections(): boolean {
 }
 
 /**
- * Closes answered connections once no operation runs, so that no pool carries one into the next.
+ * Closes answered connections between operations, so that no pool carries one into the next.
  * The others may still send a late request, which must be seen, but they keep no process alive.
  */
 export async function closeConnections(): Promise<void> {
   await closeIdle();
   // After an abort undici connects again, only to find that it has nothing to send.
   const isOpening = (socket: Socket) => socket.connecting || socket.secureConnecting;
-  for (let waited = 0; waited < OPENING_MS && running.size === 0; waited += 1) {
+  for (let waited = 0; waited < OPENING_MS; waited += 1) {
     if (![...steered.keys()].some(isOpening)) break;
     await sleep(1);
   }
@@ -89,7 +89,7 @@ function freeze(socket: Socket): Socket {
 
 function closeIdle(): Promise<unknown> {
   const closed: Promise<unknown>[] = [];
-  for (const [socket, { answered }] of running.size === 0 ? steered : []) {
+  for (const [socket, { answered }] of steered) {
     const isSpare = isUndicis(socket) && socket.bytesWritten === 0;
     if (socket.destroyed || isSpare || (answered && socket.writableLength === 0)) {
       closed.push(new Promise((resolve) => socket.once("close", resolve).destroy()));

@@ -56,8 +56,10 @@ export async function perform<Result>(
   const cutShort = await ended;
   stopWatching();
   const result = finish(stringify({ id: job.id, ...(crashed ?? cutShort), exposed: executor.end() }));
+  // Decided now, as the mock decides to hang up: an operation that starts meanwhile waits for `closing`.
+  const wasLast = running.size === 0;
   // A request that was already handed a connection writes it by the next turn, and is seen as late.
-  closing = hasConnections() ? nextTurn().then(closeConnections) : undefined;
+  closing = wasLast && hasConnections() ? nextTurn().then(closeConnections) : undefined;
   if (closing) await closing;
   return result;
 }
