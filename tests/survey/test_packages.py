@@ -52,6 +52,14 @@ def test_an_unclear_client_is_left_as_one_line_to_fill_in(shops):
     assert statuses(report) == {"items.del": "same"}
 
 
+def test_a_client_that_needs_more_than_text_is_named(shops):
+    shops.write(
+        "pets/__init__.py", "class Client:\n    def __init__(self, key: str, nodes: list[int]): ...\n"
+    )
+    done = shops.survey("npm:./node", "./pets")
+    assert done.returncode == 2 and "`Client` requires a setting that is not text" in done.stderr
+
+
 def test_a_key_at_the_top_of_a_module_and_plain_javascript(shops):
     shops.write("plain/package.json", json.dumps({"name": "plain", "version": "1.0.0", "main": "index.cjs"}))
     shops.write(
@@ -66,6 +74,7 @@ def test_a_key_at_the_top_of_a_module_and_plain_javascript(shops):
         "pets/__init__.py",
         """
         from urllib.request import Request, urlopen
+        ApiKey = dict
         api_key = None
 
         def get_pet(id: int):

@@ -55,8 +55,15 @@ impl Binding {
         ask!(self, Request::Members, Answer::Members)
     }
 
-    pub async fn enter(&self, from: &Members, member: &str, how: Entering) -> Reply<Members> {
-        ask!(self, Request::Enter { from: from.handle, member: member.to_owned(), how }, Answer::Members)
+    pub async fn enter(
+        &self,
+        from: &Members,
+        member: &str,
+        how: Entering,
+        overload: usize,
+    ) -> Reply<Members> {
+        let request = Request::Enter { from: from.handle, member: member.to_owned(), how, overload };
+        ask!(self, request, Answer::Members)
     }
 
     pub async fn signatures(&self, from: &Members, member: &str) -> Reply<Vec<Signature>> {

@@ -29,15 +29,15 @@ pub(crate) async fn call(
         at = match (&step.inputs, at.members[member]) {
             (Some(keys), _) => {
                 let own = input.take(keys).map_err(misplaced)?;
-                arguments.build(&at, member, &own).await?;
-                binding.enter(&at, member, Entering::Call).await?
+                let overload = arguments.build(&at, member, &own).await?;
+                binding.enter(&at, member, Entering::Call, overload).await?
             }
             // As in a mapping of clients, each of which is built when it is first used.
             (None, MemberKind::Method) => {
-                arguments.build(&at, member, &[input.with(Json::Array(Vec::new()))]).await?;
-                binding.enter(&at, member, Entering::Call).await.map_err(unreadable())?
+                let overload = arguments.build(&at, member, &[input.with(Json::Array(Vec::new()))]).await?;
+                binding.enter(&at, member, Entering::Call, overload).await.map_err(unreadable())?
             }
-            (None, _) => binding.enter(&at, member, Entering::Get).await.map_err(unreadable())?,
+            (None, _) => binding.enter(&at, member, Entering::Get, 0).await.map_err(unreadable())?,
         };
     }
     let input = input.arranged(&last.inputs.clone().unwrap_or_default()).map_err(misplaced)?;
@@ -78,14 +78,15 @@ struct Arguments<'a> {
 }
 
 impl Arguments<'_> {
-    /// Has the binding build the arguments, from the first of these forms of the input that fits.
-    async fn build(&mut self, at: &Members, member: &str, forms: &[Input]) -> Reply<()> {
+    /// Has the binding build the arguments, from the first of these forms of the input that fits. Gives
+    /// the overload.
+    async fn build(&mut self, at: &Members, member: &str, forms: &[Input]) -> Reply<usize> {
         let unreadable = || as_failure(CrashKind::Other, format!("cannot read the types of `{member}`"));
         let signatures = self.binding.signatures(at, member).await.map_err(unreadable())?;
         if signatures.iter().all(|own| own.is_constructor) {
             return Err(failed(CrashKind::MissingCallee, format!("`{member}` is no method")));
         }
-        let Bound { positional, keywords, read_back } = loop {
+        let Bound { overload, positional, keywords, read_back } = loop {
             let mut needed = Vec::new();
             let mut results =
                 forms.iter().map(|input| bind(member, &signatures, input, &self.definitions, &mut needed));
@@ -114,7 +115,7 @@ impl Arguments<'_> {
                 );
                 Err(failed(CrashKind::Argument, format!("{cannot}: {why}")))
             }
-            None => Ok(()),
+            None => Ok(overload),
         }
     }
 }

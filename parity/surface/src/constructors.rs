@@ -39,7 +39,7 @@ pub(crate) async fn list(binding: &Binding, package: &str) -> Reply<Event> {
         }
         match binding.signatures(&module, name).await {
             Ok(signatures) if !signatures.is_empty() => {
-                surface.methods.push(Method { call: name.clone(), on_the_way: Vec::new(), signatures })
+                surface.methods.push(Method { call: name.clone(), signatures, ..Method::default() })
             }
             Ok(_) | Err(Event::Threw(_)) => {}
             Err(other) => return Err(other),

@@ -25,12 +25,14 @@ pub struct Surface {
     pub variables: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Method {
     /// As a fixture's `call` names it.
     pub call: String,
     /// The parameters of the calls on its path, such as `uid` in `index(uid).search`.
     pub on_the_way: Vec<Field>,
+    /// The steps of its path that the SDK's users write as `name[key]`, by their index.
+    pub subscripts: Vec<usize>,
     pub signatures: Vec<Signature>,
 }
 
@@ -40,8 +42,16 @@ struct Reached {
     /// With a last dot.
     path: String,
     on_the_way: Vec<Field>,
+    subscripts: Vec<usize>,
     /// The classes from the client to here.
     classes: Vec<String>,
+}
+
+/// A call that leads to more methods.
+struct Accessor {
+    overload: usize,
+    signature: Signature,
+    is_subscript: bool,
 }
 
 impl Surface {
@@ -87,6 +97,7 @@ pub(crate) async fn list(binding: &Binding) -> Reply<Event> {
         members,
         path: String::new(),
         on_the_way: Vec::new(),
+        subscripts: Vec::new(),
     };
     let mut walk = Walk {
         binding,
@@ -129,6 +140,13 @@ fn undefined<'a>(types: impl Iterator<Item = &'a Type>, known: &Definitions) -> 
     ids.into_iter().filter(|id| !known.contains_key(*id)).map(str::to_owned).collect()
 }
 
+impl Accessor {
+    fn among(signatures: &[Signature], is_subscript: bool) -> impl Iterator<Item = Accessor> {
+        let leading = signatures.iter().enumerate().filter(|(_, own)| own.returns_resource.is_some());
+        leading.map(move |(overload, own)| Accessor { overload, signature: own.clone(), is_subscript })
+    }
+}
+
 struct Walk<'a> {
     binding: &'a Binding,
     surface: Surface,
@@ -141,11 +159,17 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     async fn list_members(&mut self, at: &Reached) -> Reply<()> {
-        let mut returning = Vec::new();
+        let mut accessors = Vec::new();
         for (name, kind) in at.members.members.iter().filter(|(name, _)| !is_mirror(name)) {
             let path = format!("{}{name}", at.path);
             match kind {
-                MemberKind::Object => self.enter(at, name, Entering::Get, path, &[]).await?,
+                MemberKind::Object => {
+                    if self.enter(at, name, Entering::Get, None).await? {
+                        let signatures = self.binding.signatures(&at.members, name).await;
+                        let signatures = self.unless_unreadable(&path, signatures)?.unwrap_or_default();
+                        accessors.extend(Accessor::among(&signatures, true).map(|own| (name, own)));
+                    }
+                }
                 MemberKind::Method => {
                     let signatures = self.binding.signatures(&at.members, name).await;
                     let Some(signatures) =
@@ -157,18 +181,14 @@ impl Walk<'_> {
                         self.binding
                             .build(Request::Build { positional: Vec::new(), keywords: Default::default() })
                             .await?;
-                        self.enter(at, name, Entering::Call, path, &[]).await?;
+                        self.enter(at, name, Entering::Call, None).await?;
                         continue;
                     }
-                    returning.extend(
-                        signatures[0]
-                            .returns_resource
-                            .clone()
-                            .map(|class| (name, class, signatures[0].clone())),
-                    );
+                    accessors.extend(Accessor::among(&signatures, false).map(|own| (name, own)));
                     self.surface.methods.push(Method {
                         call: path,
                         on_the_way: at.on_the_way.clone(),
+                        subscripts: at.subscripts.clone(),
                         signatures,
                     });
                 }
@@ -176,40 +196,37 @@ impl Walk<'_> {
             }
         }
         // `index(uid)` makes its object at once, where `getIndex(uid)` would send a request for it.
-        returning.sort_by_key(|(name, _, signature)| (signature.is_async, name.len()));
-        for (name, class, signature) in returning {
+        accessors.sort_by_key(|(name, own)| (own.signature.is_async, !own.is_subscript, name.len()));
+        for (name, own) in accessors {
+            let class = own.signature.returns_resource.clone().unwrap_or_default();
             if self.seen.insert((class, String::new(), 0)) {
-                let required: Vec<_> =
-                    signature.parameters.into_iter().filter(|own| own.required && own.is_single()).collect();
-                let names: Vec<&str> = required.iter().map(|own| own.name.as_str()).collect();
-                self.enter(
-                    at,
-                    name,
-                    Entering::Type,
-                    format!("{}{name}({})", at.path, names.join(", ")),
-                    &required,
-                )
-                .await?;
+                self.enter(at, name, Entering::Type, Some(&own)).await?;
             }
         }
         Ok(())
     }
 
+    /// Gives whether what it has come to is indexed.
     async fn enter(
         &mut self,
         at: &Reached,
         name: &str,
         how: Entering,
-        path: String,
-        takes: &[Field],
-    ) -> Reply<()> {
+        accessor: Option<&Accessor>,
+    ) -> Reply<bool> {
+        let parameters = accessor.iter().flat_map(|own| &own.signature.parameters);
+        let takes = Vec::from_iter(parameters.filter(|own| own.required && own.is_single()).cloned());
+        let names = Vec::from_iter(takes.iter().map(|own| own.name.as_str())).join(", ");
+        let path = format!("{}{name}{}", at.path, accessor.map_or(String::new(), |_| format!("({names})")));
         let depth = at.classes.len();
         if depth > DEEPEST || self.objects >= MOST_OBJECTS {
             self.surface.unread.push((path, "it lies too deep, or there are too many objects".to_owned()));
-            return Ok(());
+            return Ok(false);
         }
-        let entered = self.binding.enter(&at.members, name, how).await;
-        let Some(members) = self.unless_unreadable(&path, entered)? else { return Ok(()) };
+        let overload = accessor.map_or(0, |own| own.overload);
+        let entered = self.binding.enter(&at.members, name, how, overload).await;
+        let Some(members) = self.unless_unreadable(&path, entered)? else { return Ok(false) };
+        let is_indexed = members.is_indexed;
         // A way back to the client, or a longer way to what is listed already.
         let key = |depth| (members.class.clone(), name.to_owned(), depth);
         let is_listed =
@@ -218,14 +235,16 @@ impl Walk<'_> {
             self.seen.insert(key(depth));
             self.objects += 1;
             let classes = [&at.classes[..], std::slice::from_ref(&members.class)].concat();
+            let subscript = accessor.is_some_and(|own| own.is_subscript).then_some(depth - 1);
             self.pending.push_back(Reached {
                 members,
                 path: path + ".",
-                on_the_way: [&at.on_the_way[..], takes].concat(),
+                on_the_way: [&at.on_the_way[..], &takes].concat(),
+                subscripts: at.subscripts.iter().copied().chain(subscript).collect(),
                 classes,
             });
         }
-        Ok(())
+        Ok(is_indexed)
     }
 
     /// One member that throws does not hide the others.

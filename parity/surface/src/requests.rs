@@ -12,8 +12,9 @@ use serde::{Deserialize, Serialize};
 pub enum Request {
     /// Start a new list with the client. Answered with `members`.
     Members,
-    /// Add what a member gives to the list. Answered with `members`.
-    Enter { from: usize, member: String, how: Entering },
+    /// Add what a member gives to the list; if it is called, by that one of its signatures. Answered with
+    /// `members`.
+    Enter { from: usize, member: String, how: Entering, overload: usize },
     /// Answered with `signatures`: none if the member cannot be called.
     Signatures { from: usize, member: String },
     /// Answered with `definitions`.
@@ -55,6 +56,8 @@ pub struct Members {
     pub class: String,
     /// Whether it is a dict, a `Map` or an object literal that the half has made to hold several clients.
     pub is_mapping: bool,
+    /// Whether `it[key]` gives a resource. The member that holds it is then called to get that.
+    pub is_indexed: bool,
     /// The public ones, without those that every object of the language has. Listing them runs nothing.
     pub members: Map<MemberKind>,
 }

@@ -151,8 +151,8 @@ pub enum Passing {
 #[serde(default)]
 pub struct Signature {
     pub parameters: Vec<Field>,
-    /// The name of what it returns, if that is an object of the SDK with methods of its own, and no
-    /// model, page or stream.
+    /// What tells the class that it returns from others, if that is one of the SDK with methods of its own,
+    /// and no model, page or stream.
     pub returns_resource: Option<String>,
     /// Whether it gives a promise or a coroutine.
     pub is_async: bool,

@@ -30,14 +30,19 @@ pub fn arguments(
 
 pub fn call(surface: &Surface, method: &Method, operation: &Operation, is_python: bool) -> String {
     let writer = Writer { surface, is_python };
-    let step = |PathStep { name, inputs }| match inputs {
+    let step = |(at, PathStep { name, inputs })| match inputs {
         Some(inputs) => {
             let values = inputs.iter().filter_map(|own| operation.input.get(&key_on_the_way(&own.key)));
-            format!("{name}({})", list(values.map(|own| writer.json(own))))
+            let values = list(values.map(|own| writer.json(own)));
+            if method.subscripts.contains(&at) {
+                format!("{name}[{values}]")
+            } else {
+                format!("{name}({values})")
+            }
         }
         None => name,
     };
-    let path = Vec::from_iter(path_steps(&method.call).into_iter().flatten().map(step)).join(".");
+    let path = Vec::from_iter(path_steps(&method.call).into_iter().flatten().enumerate().map(step)).join(".");
     let Bound { positional, keywords, .. } =
         arguments(surface, method, operation, is_python).unwrap_or_default();
     format!(

@@ -15,6 +15,8 @@ pub static ANY: Type = Type::Any;
 pub const ON_THE_WAY: &str = "(on the way)";
 /// Of one method: overloads, and variants of an object parameter.
 const MOST_FORMS: usize = 8;
+/// How many methods show which options they all take.
+const OPTIONS_SAMPLED: usize = 40;
 
 /// Where one half takes a value.
 #[derive(Clone)]
@@ -136,6 +138,8 @@ struct Form<'a> {
     variant: usize,
     /// The fields of its object of transport options, which other objects may inherit.
     transport: &'a [Field],
+    /// Those of them that few other methods have, so that they may be options of the API.
+    own_options: Vec<Place<'a>>,
 }
 
 fn forms<'a>(surface: &'a Surface, method: &'a Method) -> impl Iterator<Item = Form<'a>> {
@@ -155,8 +159,11 @@ fn forms<'a>(surface: &'a Surface, method: &'a Method) -> impl Iterator<Item = F
         let own = signature.parameters.iter().filter(|own| !configures_transport(surface, own));
         let options = signature.parameters.iter().filter(|own| configures_transport(surface, own));
         let mut options =
-            options.flat_map(|own| Typed { of: &own.r#type, definitions: &surface.definitions }.objects());
-        let transport = options.next().map_or(&[][..], |own| &own.fields);
+            options.flat_map(|own| objects_of(surface, own).into_iter().map(move |it| (own, it)));
+        let (holder, transport) = options.next().map_or(("", &[][..]), |(own, it)| (&own.name, &it.fields));
+        let is_own =
+            |own: &&Field| !is_transport_option(&own.name) && !is_common_option(surface, holder, own);
+        let own_options = Vec::from_iter(transport.iter().filter(is_own).map(|own| place(&[holder], own)));
         let on_the_way = method.on_the_way.iter().map(|own| place(&[ON_THE_WAY], own));
         let places: Vec<Place> = on_the_way.chain(own.map(|own| place(&[], own))).collect();
         let variants =
@@ -165,9 +172,27 @@ fn forms<'a>(surface: &'a Surface, method: &'a Method) -> impl Iterator<Item = F
             places: places.clone(),
             variant,
             transport,
+            own_options: own_options.clone(),
         })
     };
     signatures.into_iter().flat_map(of_signature).take(MOST_FORMS)
+}
+
+fn objects_of<'a>(surface: &'a Surface, parameter: &'a Field) -> Vec<&'a Definition> {
+    Typed { of: &parameter.r#type, definitions: &surface.definitions }.objects()
+}
+
+/// Whether most parameters of this name have that field, and several.
+fn is_common_option(surface: &Surface, holder: &str, option: &Field) -> bool {
+    let parameter =
+        |own: &'_ Method| own.signatures.first()?.parameters.iter().position(|own| own.name == holder);
+    let sample =
+        surface.methods.iter().filter_map(|own| Some(&own.signatures[0].parameters[parameter(own)?]));
+    let has_it = |own: &Field| {
+        objects_of(surface, own).iter().any(|own| own.fields.iter().any(|own| own.name == option.name))
+    };
+    let found = Vec::from_iter(sample.take(OPTIONS_SAMPLED).map(has_it));
+    found.iter().filter(|own| **own).count() * 2 > found.len().max(2)
 }
 
 /// Whether it is optional, and an object of timeouts, headers and the like, or what no input can stand for.
@@ -263,19 +288,29 @@ impl<'a> Form<'a> {
             }
             false => vec![own.clone()],
         };
-        Form { places: self.places.iter().flat_map(spread).collect(), ..*self }
+        Form { places: self.places.iter().flat_map(spread).collect(), ..self.clone() }
+    }
+
+    /// With those of its options that another half takes by the same name.
+    fn with_options(&self, others: &[&Form<'a>]) -> Form<'a> {
+        let has = |form: &Form, option: &Place| form.places.iter().any(|own| own.is_named_like(option));
+        let is_wanted = |own: &&Place| !has(self, own) && others.iter().any(|form| has(form, own));
+        let places = self.places.iter().chain(self.own_options.iter().filter(is_wanted));
+        Form { places: places.cloned().collect(), ..self.clone() }
     }
 }
 
 impl<'a> Layout<'a> {
     fn of(mut forms: Vec<Option<Form<'a>>>) -> Layout<'a> {
-        for round in 0..2 {
+        for round in 0..3 {
             let others = |side| {
                 Vec::from_iter(forms.iter().enumerate().filter(|own| own.0 != side).flat_map(|own| own.1))
             };
-            forms = (0..forms.len())
-                .map(|side| Some(forms[side].as_ref()?.spread(&others(side), round)))
-                .collect();
+            let next = |form: &Form<'a>, side| match round {
+                0 | 1 => form.spread(&others(side), round),
+                _ => form.with_options(&others(side)),
+            };
+            forms = (0..forms.len()).map(|side| Some(next(forms[side].as_ref()?, side))).collect();
         }
         let mut layout = Layout { parameters: Vec::new() };
         let halves = forms.iter().flatten().count();

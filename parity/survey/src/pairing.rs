@@ -41,7 +41,7 @@ pub fn pair<'a>(
     let mut rows: Vec<Twins> =
         pins.iter().map(|own| pinned(surfaces, &context.labels, own)).collect::<Result<_, _>>()?;
     let mut left_out = Vec::new();
-    let mut by_name = IndexMap::<String, Vec<Twins>>::new();
+    let (mut by_name, repeated) = (IndexMap::<(String, usize), Vec<Twins>>::new(), repeated_names(surfaces));
     for (side, surface) in surfaces.iter().enumerate() {
         let is_pinned =
             |own: &Method| rows.iter().any(|row| row[side].is_some_and(|pin| pin.call == own.call));
@@ -54,7 +54,9 @@ pub fn pair<'a>(
                 ));
                 continue;
             }
-            let named = by_name.entry(folded(&method.call)).or_default();
+            let name = folded(&method.call);
+            let inputs = if repeated.contains(&name) { method.on_the_way.len() } else { 0 };
+            let named = by_name.entry((name, inputs)).or_default();
             let free = named.iter().position(|own| own[side].is_none()).unwrap_or_else(|| {
                 named.push(vec![None; surfaces.len()]);
                 named.len() - 1
@@ -98,6 +100,17 @@ pub fn pair<'a>(
     }
     twins.retain(|row| row.iter().flatten().any(|own| only(&own.call)));
     Ok(Paired { twins, singles, left_out })
+}
+
+/// Those of methods that only the inputs on their way tell apart, as `keys().get` and `keys(id).get`.
+fn repeated_names(surfaces: &[Surface]) -> HashSet<String> {
+    let of_half = |surface: &'_ Surface| {
+        let mut first = IndexMap::new();
+        let all = surface.methods.iter().map(|own| (folded(&own.call), own.on_the_way.len()));
+        let repeated = all.filter(|(name, inputs)| first.entry(name.clone()).or_insert(*inputs) != inputs);
+        Vec::from_iter(repeated.map(|(name, _)| name))
+    };
+    surfaces.iter().flat_map(of_half).collect()
 }
 
 fn pinned<'a>(surfaces: &'a [Surface], labels: &[String], calls: &[String]) -> Result<Twins<'a>, String> {

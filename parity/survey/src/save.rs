@@ -4,7 +4,7 @@ use crate::examine::{Examined, Twins};
 use crate::trial::{Given, Trial};
 use crate::{Context, code, trial};
 use indexmap::IndexMap;
-use sdk_parity_core::fixture::{PathStep, path_steps, written};
+use sdk_parity_core::fixture::{PathStep, path_names, path_steps, written};
 use sdk_parity_core::json::{Json, Map};
 use sdk_parity_core::url::Origin;
 use sdk_parity_surface::Method;
@@ -22,9 +22,12 @@ pub(crate) fn fixtures(context: &Context, examined: &[(Twins, Examined)]) -> Jso
             .iter()
             .filter_map(|own| own.first())
             .for_each(|own| *origins.entry(&own.origin).or_default() += 1);
+        // `keys().get` and `keys(id).get` must not share a name.
+        let call = &first.runs[0].operation.name;
+        let short = Some(path_names(call)).filter(|own| !operations.contains_key(own));
+        let method = short.unwrap_or_else(|| call.clone());
         let mut add = |suffix: String, trial: &Trial| {
-            let name =
-                format!("{}{suffix}", sdk_parity_core::fixture::path_names(&trial.runs[0].operation.name));
+            let name = format!("{method}{suffix}");
             if let Some(made) =
                 operation(context, twins, trial, &name).filter(|_| !operations.contains_key(&name))
             {

@@ -3,7 +3,7 @@
 
 export type Request =
   | { command: "members" }
-  | { command: "enter"; from: number; member: string; how: "get" | "call" | "type" }
+  | { command: "enter"; from: number; member: string; how: "get" | "call" | "type"; overload: number }
   | { command: "signatures"; from: number; member: string }
   | { command: "definitions"; ids: string[] }
   | { command: "build"; positional: Argument[] }

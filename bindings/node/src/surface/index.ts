@@ -46,7 +46,7 @@ export class Surface {
     const [holder, { member }] = [this.#reached[request.from] as Reached, request];
     if (request.command === "signatures")
       return stringify({ signatures: await catalog.signatures(holder, member) });
-    if (request.command === "enter") return this.#add(await this.#enter(holder, member, request.how));
+    if (request.command === "enter") return this.#add(await this.#enter(holder, request));
     const { commands, value } = holder;
     let result: unknown;
     if (value && commands?.members.includes(member)) {
@@ -62,8 +62,8 @@ export class Surface {
     this.#catalog.save();
   }
 
-  async #enter(holder: Reached, member: string, how: "get" | "call" | "type"): Promise<Reached> {
-    const steps = how === "get" ? [`.${member}`] : [`.${member}`, "()"];
+  async #enter(holder: Reached, { member, how, overload }: Request & { command: "enter" }): Promise<Reached> {
+    const steps = how === "get" ? [`.${member}`] : [`.${member}`, `():${overload}`];
     if (!holder.value || how === "type") return this.#catalog.member(holder, steps, undefined);
     const given = how === "get" ? memberOf(holder.value, member) : this.#call(holder, member);
     // A query builder has a `then` too, which would send it before the rest of the path is applied.

@@ -50,7 +50,22 @@ def listing(holder: object) -> dict[str, Any]:
     members = {key: kind for key, kind in found.items() if key[:1] != "_"}
     # Objects of one class differ where their members are made at run time.
     name = name and f"{name}:{zlib.crc32(' '.join(sorted(members)).encode()):x}"
-    return {"class": name, "is_mapping": is_mapping, "members": members}
+    return {"class": name, "is_mapping": is_mapping, "is_indexed": is_indexed(holder), "members": members}
+
+
+def is_indexed(holder: object) -> bool:
+    """Whether `holder[key]` is declared to give a resource."""
+    kind = holder.kind if isinstance(holder, InstanceOf) else type(holder)
+    base = next((own for own in _own_bases(kind) if "__getitem__" in vars(own)), None)
+    if base is None:
+        return False
+    scope = Scope(base.__module__, kind)
+    try:
+        annotation = getattr(vars(base)["__getitem__"], "__annotations__", {}).get("return")
+    except NameError:
+        return False
+    result = annotation and result_class(annotation, scope)
+    return isinstance(result, type) and is_resource(result, scope)
 
 
 def declared_class(kind: type, name: str) -> type | None:

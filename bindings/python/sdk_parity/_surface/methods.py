@@ -17,6 +17,7 @@ from . import source
 from .annotations import Scope, execute
 from .definitions import field_of, typed_dict_fields
 from .docstrings import documented_parameters
+from .ids import class_id
 from .members import is_resource, result_class
 from .models import Field, documented_type, signature
 from .types import Place, bare, describe, is_typed_dict, union
@@ -64,8 +65,8 @@ class Method(NamedTuple):
         # A descriptor of the SDK's own has bound it.
         return _without_first(found) if next(iter(found.parameters), "") in ("self", "cls") else found
 
-    def result(self) -> type | None:
-        return result_class(self.signature().return_annotation, self.scope)
+    def result(self, overload: int) -> type | None:
+        return result_class(_forms(self)[overload][0].return_annotation, self.scope)
 
     def is_async(self, returns: Any) -> bool:
         if any(inspect.iscoroutinefunction(own) for own in (self.target, self.function)):
@@ -84,17 +85,21 @@ def signatures(method: Method) -> list[dict[str, Any]]:
         type(docstring) is str and _DEPRECATED.search(docstring) is not None
     )
     found = []
-    for own, is_marked in list(_overloads(method)) or [(method.signature(), False)]:
+    for own, is_marked in _forms(method):
         result = result_class(own.return_annotation, scope)
         found.append(
             {
                 "parameters": _parameters(own, scope, docstring),
-                "returns_resource": result.__name__ if result and is_resource(result, scope) else None,
+                "returns_resource": class_id(result) if result and is_resource(result, scope) else None,
                 "is_async": method.is_async(own.return_annotation),
                 "is_deprecated": is_deprecated or is_marked,
             }
         )
     return found
+
+
+def _forms(method: Method) -> list[tuple[inspect.Signature, bool]]:
+    return list(_overloads(method)) or [(method.signature(), False)]
 
 
 def _overloads(method: Method) -> Iterator[tuple[inspect.Signature, bool]]:

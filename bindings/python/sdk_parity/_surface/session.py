@@ -12,7 +12,7 @@ from .._runtime.calls import dumps
 from . import shapes
 from .arguments import OMITTED, Builder
 from .definitions import definition
-from .members import InstanceOf, declared_class, listing
+from .members import InstanceOf, declared_class, is_indexed, listing
 from .methods import Method, signatures
 from .source import is_standard, package_of
 from .wire import open_result
@@ -41,10 +41,10 @@ class Session:
         """For a request that calls no method."""
         match request["command"]:
             case "enter" if request["how"] == "type":
-                kind = self._method(request).result()
+                kind = self._method(request).result(request["overload"])
                 return self.add(kind and InstanceOf(kind))
             case "enter":
-                return self.add(self._get(request))
+                return self.add(_member_of(self._reached[request["from"]], request["member"]))
             case "signatures":
                 return dumps({"signatures": self._signatures(request)})
             case "definitions":
@@ -78,23 +78,27 @@ class Session:
         method = self._method(request)
         return signatures(method) if callable(method.target) else []
 
-    def _get(self, request: dict[str, Any]) -> object:
-        holder, name = self._reached[request["from"]], request["member"]
-        if isinstance(holder, InstanceOf):
-            kind = declared_class(holder.kind, name)
-            return kind and InstanceOf(kind)
-        is_mapping = isinstance(holder, Mapping) and is_standard(package_of(type(holder)))
-        return holder[name] if is_mapping else getattr(holder, name)
-
     def _method(self, request: dict[str, Any]) -> Method:
         holder, name = self._reached[request["from"]], request["member"]
-        if isinstance(holder, InstanceOf):
-            found = inspect.getattr_static(holder.kind, name, None)
-            target = (
-                types.MethodType(found, holder)
-                if inspect.isfunction(found)
-                else getattr(holder.kind, name, None)
-            )
-            return Method(target, name, holder.kind, is_on_class=False)
-        is_class = isinstance(holder, type)
-        return Method(self._get(request), name, holder if is_class else type(holder), is_class)
+        method = _method_of(holder, name)
+        if not callable(method.target) and is_indexed(member := _member_of(holder, name)):
+            return _method_of(member, "__getitem__")
+        return method
+
+
+def _member_of(holder: Any, name: str) -> object:
+    if isinstance(holder, InstanceOf):
+        kind = declared_class(holder.kind, name)
+        return kind and InstanceOf(kind)
+    is_mapping = isinstance(holder, Mapping) and is_standard(package_of(type(holder)))
+    return holder[name] if is_mapping else getattr(holder, name)
+
+
+def _method_of(holder: Any, name: str) -> Method:
+    if isinstance(holder, InstanceOf):
+        found = inspect.getattr_static(holder.kind, name, None)
+        is_plain = inspect.isfunction(found)
+        target = types.MethodType(found, holder) if is_plain else getattr(holder.kind, name, None)
+        return Method(target, name, holder.kind, is_on_class=False)
+    is_class = isinstance(holder, type)
+    return Method(_member_of(holder, name), name, holder if is_class else type(holder), is_class)

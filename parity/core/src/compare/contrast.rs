@@ -161,9 +161,30 @@ fn body(at: &str, sent: &[(usize, &Sent)]) -> Vec<Difference> {
     if model.format == Some(&xml::FORMAT) && all(model.format) {
         xml::align(rewritten.iter_mut().flatten().collect());
     }
+    if model.format.is_some_and(|own| own.written == Written::Parts) && all(model.format) {
+        align_contents(rewritten.iter_mut().flatten().collect());
+    }
     let sides =
         sent.iter().zip(&rewritten).map(|((side, own), new)| (*side, new.as_ref().or(own.body.as_ref())));
     differences(Subject::Body, at, &sides.collect::<Vec<_>>())
+}
+
+/// JSON that one half sends as a field and another as a file differs in the part's head, and not in content.
+fn align_contents(mut bodies: Vec<&mut Json>) {
+    let fields = bodies.iter().flat_map(|own| own.as_array().unwrap_or_default().iter().enumerate());
+    let as_json = Vec::from_iter(fields.filter(|(_, own)| own.get("json").is_some()).map(|(at, _)| at));
+    for body in &mut bodies {
+        let Json::Array(parts) = body else { continue };
+        for at in &as_json {
+            if let Some(Json::Object(part)) = parts.get_mut(*at)
+                && part.contains_key("filename")
+                && let Some(Ok(json)) = part.get("text").and_then(Json::as_str).map(Json::parse)
+            {
+                part.shift_remove("text");
+                part.insert("json".to_owned(), json);
+            }
+        }
+    }
 }
 
 /// As in a form, order is free between names and kept within one.

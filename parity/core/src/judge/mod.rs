@@ -141,6 +141,17 @@ fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, 
             }
             None => {}
         }
+        // Nothing else would show it, since the ending is not judged.
+        if let (Outcome::Error { error, stack, .. }, true) =
+            (outcome, operation.is_request_only && has_sent_nothing)
+        {
+            let mut shown = error.clone();
+            Mask::for_operation(operation).value_at("/error", &mut shown);
+            let said = shown.get("message").unwrap_or(&shown).to_string();
+            mismatch.message =
+                format!("the call threw {}: {}", crate::text::shorten(&said, 200), mismatch.message);
+            mismatch = mismatch.with_detail(stack.clone());
+        }
         comparison.report(mismatch);
     }
     for (request, number) in traffic.requests.iter().zip(operation.request_numbers(&traffic.requests)) {

@@ -136,6 +136,14 @@ fn a_call_that_pins_only_its_request_may_throw_but_not_crash() {
 }
 
 #[test]
+fn a_call_that_pins_only_its_request_shows_what_it_threw_before_that() {
+    let fixtures = operation("'expect': {'wire': {'method': 'GET', 'path': '/'}, 'request_only': true}");
+    let threw = Outcome::Error { error: json("{'message': 'no such key'}"), items: None, stack: None };
+    let row = verdict(&fixtures, Vec::new(), threw);
+    assert!(row.mismatches[0].message.starts_with("the call threw \"no such key\": expected 1 request"));
+}
+
+#[test]
 #[rustfmt::skip]
 fn only_the_checks_that_held_are_named() {
     let checks = |keys: &str, row: Option<&Row>| judge::passed_checks(&operation(keys).operations[0], row).join(" ");

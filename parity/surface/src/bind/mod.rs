@@ -30,6 +30,8 @@ pub struct Input {
 
 #[derive(Debug, Default)]
 pub struct Bound {
+    /// Which of the signatures it fits.
+    pub overload: usize,
     pub positional: Vec<Argument>,
     pub keywords: Map<Argument>,
     /// For each model that is read back: its place in the input, and what it must hold.
@@ -45,10 +47,12 @@ pub fn bind(
     needed: &mut Vec<String>,
 ) -> Result<Bound, Crash> {
     let binder = Binder { input, definitions, needed: RefCell::new(std::mem::take(needed)) };
-    let attempts = signatures.iter().flat_map(|signature| binder.attempts(method, &signature.parameters));
-    let best = attempts.min_by_key(|attempt| attempt.cost).expect("a method has a signature");
+    let attempts = signatures.iter().enumerate().flat_map(|(overload, signature)| {
+        binder.attempts(method, &signature.parameters).into_iter().map(move |own| (overload, own))
+    });
+    let (overload, best) = attempts.min_by_key(|(_, own)| own.cost).expect("a method has a signature");
     *needed = binder.needed.into_inner();
-    best.bound
+    best.bound.map(|bound| Bound { overload, ..bound })
 }
 
 struct Binder<'a> {

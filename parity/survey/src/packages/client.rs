@@ -109,7 +109,14 @@ fn choose<'a>(surface: &'a Surface, package: &str) -> Result<Maker<'a>, String> 
     let is_named_alike = makers.iter().all(is_named);
     makers.dedup_by(|other, first| is_named_alike && other.keys() == first.keys());
     match &makers[..] {
-        [] => Err("it exports no class or function that takes a key".to_owned()),
+        [] => {
+            let is_it =
+                |own: &&Method| is_named_like_client(&own.call, package) && Maker::of(surface, own).is_none();
+            Err(match surface.methods.iter().find(is_it) {
+                Some(own) => format!("`{}` requires a setting that is not text", own.call),
+                None => "it exports no class or function that takes a key".to_owned(),
+            })
+        }
         [_] => Ok(makers.remove(0)),
         all => Err(format!(
             "it could be any of {}",
@@ -119,10 +126,10 @@ fn choose<'a>(surface: &'a Surface, package: &str) -> Result<Maker<'a>, String> 
 }
 
 fn module_with_key(surface: &Surface, language: Language) -> Option<Client> {
-    let name = surface
-        .variables
-        .iter()
-        .find(|own| KEYS[..5].contains(&fold(own).as_str()) && language == Language::Python)?;
+    // `ApiKey` beside `api_key` is a type.
+    let is_type = |own: &str| own.starts_with(char::is_uppercase) && own.contains(char::is_lowercase);
+    let variables = || surface.variables.iter().filter(|own| !is_type(own) && language == Language::Python);
+    let name = KEYS[..5].iter().find_map(|key| variables().find(|own| fold(own) == *key))?;
     Some(Client { expression: format!("setattr(sdk, \"{name}\", config[\"api_key\"]) or sdk") })
 }
 

@@ -1,7 +1,6 @@
 // Describes objects, methods and types, from what is declared and from what is there at run time.
 
 import { types } from "node:util";
-import type { ts } from "@ts-morph/common";
 import { definingFile } from "../../runtime/sources.js";
 import { dependOn, digest } from "../cache.js";
 import { COMMAND } from "../commands.js";
@@ -19,7 +18,7 @@ import {
 } from "../live.js";
 import { installedPackage } from "../modules.js";
 import { locate, moduleAddress } from "./locate.js";
-import { isResource, isUnknown, kindOf, publicMembers } from "./members.js";
+import { isResource, isUnknown, kindOf, placeOf, publicMembers } from "./members.js";
 import {
   isAsync,
   PATTERN,
@@ -104,12 +103,6 @@ export function definition(id: string): Definition {
   if (id.startsWith(PATTERN)) return patternDefinition(id);
   const address: Address = JSON.parse(id);
   return readerOf(address).definition(address);
-}
-
-function placeOf(type: ts.Type | undefined): string | undefined {
-  const declaration = (type?.getSymbol() ?? type?.aliasSymbol)?.declarations?.[0];
-  const side = type?.getConstructSignatures().length ? "class " : "";
-  return declaration && `${side}${declaration.getSourceFile().fileName}:${declaration.end}`;
 }
 
 /** `file` is that of the member's holder. */

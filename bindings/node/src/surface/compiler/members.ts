@@ -24,8 +24,18 @@ export function isCallable(type: ts.Type): boolean {
 }
 
 export function nameOfType(type: ts.Type): string {
-  const name = (type.aliasSymbol ?? type.getSymbol())?.name ?? "";
+  const symbol = type.aliasSymbol ?? type.getSymbol();
+  // The symbol of `export default class Shop` is called `default`.
+  const declared = symbol?.name === "default" ? ts.getNameOfDeclaration(symbol.declarations?.[0]) : undefined;
+  const name = declared?.getText() ?? symbol?.name ?? "";
   return name.startsWith("__") ? "" : name;
+}
+
+/** Tells a type from others of its name. */
+export function placeOf(type: ts.Type | undefined): string | undefined {
+  const declaration = (type?.getSymbol() ?? type?.aliasSymbol)?.declarations?.[0];
+  const side = type?.getConstructSignatures().length ? "class " : "";
+  return declaration && `${side}${declaration.getSourceFile().fileName}:${declaration.end}`;
 }
 
 export function publicMembers(checker: ts.TypeChecker, type: ts.Type): Map<string, ts.Type> {

@@ -6,7 +6,7 @@
 
 //   at:POS:FILE    the type that is declared there
 //   class  new     the class of an instance, and the instance of a class
-//   .NAME  ()      a member, and what a call gives
+//   .NAME  ()      a member, and what a call gives; `():N` prefers the Nth overload
 //   field:KEY  parameter:KEY    a type with no declaration of its own, inside the fields or parameters
 
 import { dirname, relative, resolve } from "node:path";
@@ -22,6 +22,7 @@ import {
   isResource,
   isUnknown,
   nameOfType,
+  placeOf,
   resultOf,
 } from "./members.js";
 import { constructionOf, dataProperties, needsInstance, wireNames } from "./models.js";
@@ -159,9 +160,10 @@ export class TypeReader {
     if (!from) return undefined;
     if (kind === "field") this.definition(owner);
     else if (kind === "parameter") this.signatures(owner);
-    else if (step === "()") {
+    else if (kind === "()") {
       const results = from.getCallSignatures().map((each) => resultOf(checker, each));
-      return results.find((each) => isResource(checker, each)) ?? results[0];
+      const preferred = [results[Number(argument)], ...results];
+      return preferred.find((each) => each && isResource(checker, each)) ?? results[0];
     } else if (kind === "class") return from.getSymbol() && checker.getTypeOfSymbol(from.symbol);
     else if (kind === "new") return from.getConstructSignatures()[0]?.getReturnType();
     else {
@@ -187,7 +189,7 @@ export class TypeReader {
     const { checker } = this;
     const declaration = signature.declaration as ts.SignatureDeclaration | undefined;
     const result = resultOf(checker, signature);
-    const returns_resource = isResource(checker, result) ? nameOfType(result) || "object" : undefined;
+    const returns_resource = isResource(checker, result) ? (placeOf(result) ?? "object") : undefined;
     const source = declaration?.getSourceFile();
     // What the compiler infers from a default value is narrower than what the function takes.
     if (

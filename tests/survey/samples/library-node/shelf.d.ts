@@ -1,0 +1,4 @@
+export default class Shelf {
+  retrieve(depth: number): Promise<unknown>;
+  delete(): Promise<unknown>;
+}

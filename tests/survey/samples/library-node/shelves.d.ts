@@ -1,0 +1,3 @@
+export default class Shelves {
+  retrieve(): Promise<unknown>;
+}
