@@ -34,10 +34,10 @@ impl<'a> Occurrence<'a> {
         let values = || difference.values.iter().map(|(_, own)| own.as_ref());
         // What comes with the changed value, such as the content type of a file, is no effect of that value.
         let is_effect = |given: &&Given| {
-            let is_sent_by_all = trial.runs.iter().all(|run| !given.places_of_value(run).is_empty());
+            let is_in_every_request = || trial.runs.iter().all(|run| !given.places_of_value(run).is_empty());
             let is_part_head = ["filename", "content_type"].contains(&name.as_str());
             is_about(given, &difference)
-                || (values().any(is_lost) && !(is_part_head && is_sent_by_all))
+                || (values().any(is_lost) && !(is_part_head && is_in_every_request()))
                 || !matches!(difference.subject, Subject::Body | Subject::Query)
                 || values().flatten().any(|own| text_of(own) == text_of(&given.value))
         };

@@ -46,7 +46,20 @@ pub struct Layout<'a> {
     pub parameters: Vec<Parameter<'a>>,
 }
 
-impl Place<'_> {
+impl<'a> Place<'a> {
+    fn new(surface: &'a Surface, before: &[&str], field: &'a Field) -> Place<'a> {
+        Place {
+            path: (before.iter().map(|own| (*own).to_owned()).chain([field.name.clone()]))
+                .filter(|_| field.passing != Passing::Keywords)
+                .collect(),
+            other_name: field.wire_name.as_deref(),
+            typed: Typed { of: &field.r#type, definitions: &surface.definitions },
+            required: field.required && field.is_single(),
+            is_untyped: false,
+            is_rest: false,
+        }
+    }
+
     pub fn name(&self) -> &str {
         self.path.last().map_or("", String::as_str)
     }
@@ -138,21 +151,12 @@ struct Form<'a> {
     variant: usize,
     /// The fields of its object of transport options, which other objects may inherit.
     transport: &'a [Field],
-    /// Those of them that few other methods have, so that they may be options of the API.
-    own_options: Vec<Place<'a>>,
+    /// The name of the parameter that takes that object.
+    holder: &'a str,
+    surface: &'a Surface,
 }
 
 fn forms<'a>(surface: &'a Surface, method: &'a Method) -> impl Iterator<Item = Form<'a>> {
-    let place = |before: &[&str], field: &'a Field| Place {
-        path: (before.iter().map(|own| (*own).to_owned()).chain([field.name.clone()]))
-            .filter(|_| field.passing != Passing::Keywords)
-            .collect(),
-        other_name: field.wire_name.as_deref(),
-        typed: Typed { of: &field.r#type, definitions: &surface.definitions },
-        required: field.required && field.is_single(),
-        is_untyped: false,
-        is_rest: false,
-    };
     let mut signatures: Vec<&Signature> = method.signatures.iter().collect();
     signatures.sort_by_key(|own| own.is_deprecated);
     let of_signature = move |signature: &'a Signature| {
@@ -161,18 +165,16 @@ fn forms<'a>(surface: &'a Surface, method: &'a Method) -> impl Iterator<Item = F
         let mut options =
             options.flat_map(|own| objects_of(surface, own).into_iter().map(move |it| (own, it)));
         let (holder, transport) = options.next().map_or(("", &[][..]), |(own, it)| (&own.name, &it.fields));
-        let is_own =
-            |own: &&Field| !is_transport_option(&own.name) && !is_common_option(surface, holder, own);
-        let own_options = Vec::from_iter(transport.iter().filter(is_own).map(|own| place(&[holder], own)));
-        let on_the_way = method.on_the_way.iter().map(|own| place(&[ON_THE_WAY], own));
-        let places: Vec<Place> = on_the_way.chain(own.map(|own| place(&[], own))).collect();
+        let on_the_way = method.on_the_way.iter().map(|own| Place::new(surface, &[ON_THE_WAY], own));
+        let places: Vec<Place> = on_the_way.chain(own.map(|own| Place::new(surface, &[], own))).collect();
         let variants =
             places.iter().filter(|own| own.typed.is_only_object()).map(|own| own.typed.objects().len());
         (0..variants.max().unwrap_or(1).min(MOST_FORMS / 2)).map(move |variant| Form {
             places: places.clone(),
             variant,
             transport,
-            own_options: own_options.clone(),
+            holder,
+            surface,
         })
     };
     signatures.into_iter().flat_map(of_signature).take(MOST_FORMS)
@@ -183,13 +185,13 @@ fn objects_of<'a>(surface: &'a Surface, parameter: &'a Field) -> Vec<&'a Definit
 }
 
 /// Whether most parameters of this name have that field, and several.
-fn is_common_option(surface: &Surface, holder: &str, option: &Field) -> bool {
+fn is_common_option(surface: &Surface, holder: &str, option: &str) -> bool {
     let parameter =
         |own: &'_ Method| own.signatures.first()?.parameters.iter().position(|own| own.name == holder);
     let sample =
         surface.methods.iter().filter_map(|own| Some(&own.signatures[0].parameters[parameter(own)?]));
     let has_it = |own: &Field| {
-        objects_of(surface, own).iter().any(|own| own.fields.iter().any(|own| own.name == option.name))
+        objects_of(surface, own).iter().any(|own| own.fields.iter().any(|own| own.name == option))
     };
     let found = Vec::from_iter(sample.take(OPTIONS_SAMPLED).map(has_it));
     found.iter().filter(|own| **own).count() * 2 > found.len().max(2)
@@ -288,30 +290,42 @@ impl<'a> Form<'a> {
             }
             false => vec![own.clone()],
         };
-        Form { places: self.places.iter().flat_map(spread).collect(), ..self.clone() }
+        Form { places: self.places.iter().flat_map(spread).collect(), ..*self }
     }
 
-    /// With those of its options that another half takes by the same name.
+    /// With the options of the API among its transport options: those that another half takes by the same
+    /// name, and few other methods have.
     fn with_options(&self, others: &[&Form<'a>]) -> Form<'a> {
         let has = |form: &Form, option: &Place| form.places.iter().any(|own| own.is_named_like(option));
-        let is_wanted = |own: &&Place| !has(self, own) && others.iter().any(|form| has(form, own));
-        let places = self.places.iter().chain(self.own_options.iter().filter(is_wanted));
-        Form { places: places.cloned().collect(), ..self.clone() }
+        let option = |field: &'a Field| {
+            let place = Place::new(self.surface, &[self.holder], field);
+            let is_wanted = !is_transport_option(&field.name)
+                && !has(self, &place)
+                && others.iter().any(|form| has(form, &place))
+                && !is_common_option(self.surface, self.holder, &field.name);
+            is_wanted.then_some(place)
+        };
+        let places = self.places.iter().cloned().chain(self.transport.iter().filter_map(option));
+        Form { places: places.collect(), ..*self }
     }
+}
+
+/// Each half's form, as `change` makes it in view of the others.
+fn each_form<'a>(
+    forms: &[Option<Form<'a>>],
+    change: impl Fn(&Form<'a>, &[&Form<'a>]) -> Form<'a>,
+) -> Vec<Option<Form<'a>>> {
+    let others =
+        |side| Vec::from_iter(forms.iter().enumerate().filter(|own| own.0 != side).flat_map(|own| own.1));
+    (0..forms.len()).map(|side| Some(change(forms[side].as_ref()?, &others(side)))).collect()
 }
 
 impl<'a> Layout<'a> {
     fn of(mut forms: Vec<Option<Form<'a>>>) -> Layout<'a> {
-        for round in 0..3 {
-            let others = |side| {
-                Vec::from_iter(forms.iter().enumerate().filter(|own| own.0 != side).flat_map(|own| own.1))
-            };
-            let next = |form: &Form<'a>, side| match round {
-                0 | 1 => form.spread(&others(side), round),
-                _ => form.with_options(&others(side)),
-            };
-            forms = (0..forms.len()).map(|side| Some(next(forms[side].as_ref()?, side))).collect();
+        for round in 0..2 {
+            forms = each_form(&forms, |form, others| form.spread(others, round));
         }
+        let forms = each_form(&forms, Form::with_options);
         let mut layout = Layout { parameters: Vec::new() };
         let halves = forms.iter().flatten().count();
         for (side, form) in forms.iter().enumerate() {

@@ -40,8 +40,8 @@ impl Called<'_> {
 /// `all` has each method that was called, after its endpoint.
 pub fn verdict(single: &Single, all: &[(Option<String>, Called)], labels: &[String]) -> Verdict {
     let (side, call, half) = (single.side, single.method.call.as_str(), &labels[single.side]);
-    // What sends a request gives a result, and no resource.
     let is_subscript = |maker: &str| single.method.subscripts.contains(&maker.matches('.').count());
+    // What sends a request gives a result, and no resource.
     let maker = call.rsplit_once('(').map(|(maker, _)| maker).filter(|own| !is_subscript(own));
     let is_maker = |(_, other): &&(Option<String>, Called)| other.side == side && Some(other.call) == maker;
     if let Some(maker) = maker.filter(|_| all.iter().find(is_maker).is_none_or(|(sent, _)| sent.is_some())) {

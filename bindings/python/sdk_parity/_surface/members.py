@@ -55,7 +55,11 @@ def listing(holder: object) -> dict[str, Any]:
 
 def is_indexed(holder: object) -> bool:
     """Whether `holder[key]` is declared to give a resource."""
-    kind = holder.kind if isinstance(holder, InstanceOf) else type(holder)
+    return _has_indexed_resources(holder.kind if isinstance(holder, InstanceOf) else type(holder))
+
+
+@per_class
+def _has_indexed_resources(kind: type) -> bool:
     base = next((own for own in _own_bases(kind) if "__getitem__" in vars(own)), None)
     if base is None:
         return False

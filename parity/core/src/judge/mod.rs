@@ -142,8 +142,9 @@ fn compare_traffic(operation: &Operation, traffic: &Traffic, outcome: &Outcome, 
             None => {}
         }
         // Nothing else would show it, since the ending is not judged.
-        if let (Outcome::Error { error, stack, .. }, true) =
-            (outcome, operation.is_request_only && has_sent_nothing)
+        if operation.is_request_only
+            && has_sent_nothing
+            && let Outcome::Error { error, stack, .. } = outcome
         {
             let mut shown = error.clone();
             Mask::for_operation(operation).value_at("/error", &mut shown);
