@@ -142,6 +142,38 @@ def test_operations_at_the_same_time_keep_their_own_time(tmp_path, command):
     assert done.stdout == "6\n", done.stderr
 
 
+OTHER_WORK = """
+    import json, sys, threading, time
+    from concurrent.futures import ThreadPoolExecutor
+    from sdk_parity import Half, verify
+
+    pool, started, done = ThreadPoolExecutor(1), threading.Event(), threading.Event()
+    year = lambda: time.gmtime().tm_year
+
+    def handler(*_):
+        own = pool.submit(year).result()
+        started.set()
+        done.wait()
+        return [own, pool.submit(year).result()]
+
+    def other_work():
+        started.wait()
+        print(pool.submit(year).result() == 2999, ThreadPoolExecutor(1).submit(year).result() == 2999)
+        done.set()
+
+    threading.Thread(target=other_work).start()
+    verify(json.loads(sys.argv[1]), Half(lambda _: None, {"years": handler}))
+"""
+
+
+def test_a_pool_has_virtual_time_only_for_the_operations_own_work(tmp_path):
+    project = sample_project(tmp_path)
+    project.write("other_work.py", OTHER_WORK)
+    fixtures = {"version": 2, "operations": [clocked("years", "years", result=[2999] * 2, clock=FAR)]}
+    done = project.run("python", "other_work.py", json.dumps(fixtures))
+    assert (done.stdout, done.stderr) == ("False False\n", "")
+
+
 @pytest.fixture(scope="module")
 def drawn(tmp_path_factory):
     """What each half draws, by operation. Expecting nothing makes the report show it."""

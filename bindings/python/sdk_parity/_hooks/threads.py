@@ -66,15 +66,23 @@ def _submit(
     submit: Callable[..., Future[Any]], pool: ThreadPoolExecutor, task: Any, /, *args: Any, **kwargs: Any
 ) -> Any:
     """A pool's thread outlives the operation that started it, so each task carries its own."""
-    run = traced_run()
-    future = submit(pool, functools.partial(_run_as, run, task), *args, **kwargs)
+    run, timeline, has_started = traced_run(), Timeline.current(), False
+
+    def start(*args: Any, **kwargs: Any) -> Any:
+        nonlocal has_started
+        if timeline:
+            timeline.threads.add(threading.current_thread())
+        has_started = True
+        return _run_as(run, task, *args, **kwargs)
+
+    future = submit(pool, start, *args, **kwargs)
     if run:
         _follow(future)
-    if timeline := Timeline.current():
+    if timeline:
 
         def is_about_to_start() -> bool:
             has_room = len(timeline.threads.intersection(pool._threads)) < pool._max_workers
-            return has_room and future._state == "PENDING"
+            return has_room and not has_started
 
         timeline.backlogs.append(is_about_to_start)
         future.add_done_callback(lambda _: timeline.backlogs.remove(is_about_to_start))

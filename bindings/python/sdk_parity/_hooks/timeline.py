@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import _thread
-import contextlib
 import importlib.util
 import math
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 from .._runtime.calls import call
@@ -75,16 +74,11 @@ class Timeline:
             Timeline._loop_skew = self.loop_time() - real_now()
             Timeline.active = None
 
-    @contextlib.contextmanager
-    def counting_this_thread(self) -> Iterator[None]:
+    def release_this_thread(self) -> None:
         """For a thread that works for the operation only for a while."""
         thread = threading.current_thread()
-        self.threads.add(thread)
-        try:
-            yield
-        finally:
-            self.threads.discard(thread)
-            self.to_stop.pop(thread, None)
+        self.threads.discard(thread)
+        self.to_stop.pop(thread, None)
 
     def wait(self, seconds: float | None, is_ready: Callable[[], object] = bool) -> float | None:
         """Waits until `is_ready`, which any thread may call, or for `seconds` of virtual time.

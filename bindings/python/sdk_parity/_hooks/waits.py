@@ -70,11 +70,12 @@ def _join(join: Callable[..., None], thread: threading.Thread, timeout: float | 
 
 
 def _work(run: Callable[..., None], item: Any, *args: Any) -> None:
-    """Around the whole item, since the task's end is told to its waiter only after the task."""
-    if not (timeline := Timeline.active):
-        return run(item, *args)
-    with timeline.counting_this_thread():
-        return run(item, *args)
+    """A pool's thread works for an operation from the start of its task until the waiter has been told."""
+    try:
+        run(item, *args)
+    finally:
+        if timeline := Timeline.active:
+            timeline.release_this_thread()
 
 
 def _select(poll: Callable[..., Any], selector: selectors.BaseSelector, timeout: float | None = None) -> Any:
