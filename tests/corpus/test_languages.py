@@ -130,6 +130,10 @@ def test_the_first_project_passes_guarded_and_a_survey_finds_its_drift(started):
     surveyed = started.report("survey", env=RUBY)
     statuses = {own["calls"]["ruby"]: own["status"] for own in surveyed["methods"]}
     assert statuses == {"get_item": "same", "list_items": "differs"}
+    assert surveyed["divergences"][0]["calls"] == {
+        "go": "client.ListItems(true)",
+        "ruby": "client.list_items(in_stock: true)",
+    }
 
 
 def test_stubs_can_be_pasted_and_fail_until_they_are_filled_in(started):

@@ -1,6 +1,7 @@
 """How a survey gets its halves, and the gate that it saves."""
 
 import json
+import zipfile
 
 import pytest
 from hooks.common import untouched_port
@@ -58,6 +59,46 @@ def test_a_client_that_needs_more_than_text_is_named(shops):
     )
     done = shops.survey("npm:./node", "./pets")
     assert done.returncode == 2 and "`Client` requires a setting that is not text" in done.stderr
+
+
+def test_a_client_that_sends_nothing_is_not_said_to_lack_every_method(shops):
+    shops.write(
+        "pets/__init__.py", "class Client:\n    def __init__(self, key: str): ...\n    def close(self): ...\n"
+    )
+    done = shops.survey("npm:./node", "./pets")
+    assert done.returncode == 2 and "none of its methods sends a request" in done.stderr, done.stdout
+
+
+def test_the_client_of_a_namespace_is_found(shops):
+    source = (shops.folder / "python/shop/__init__.py").read_text()
+    files = {"shop/client/__init__.py": source, "shop/x/__init__.py": ""}
+    info = {"METADATA": "Metadata-Version: 2.1\nName: shop\nVersion: 1.0\n", "RECORD": ""}
+    info["WHEEL"] = "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    info["RECORD"] = "".join(f"{name},,\n" for name in files)
+    with zipfile.ZipFile(shops.folder / "shop-1.0-py3-none-any.whl", "w") as wheel:
+        for name, text in (files | {f"shop-1.0.dist-info/{key}": own for key, own in info.items()}).items():
+            wheel.writestr(name, text)
+    report = shops.surveyed("npm:./node", "shop-1.0-py3-none-any.whl", "--only", "items.del")
+    assert statuses(report) == {"items.del": "same"}
+
+
+def test_what_a_client_sends_by_itself_is_named_and_set_aside(shops):
+    shops.replace(
+        "library-python/library/__init__.py",
+        "        self.shelves = Shelves()\n",
+        "        self.shelves = Shelves()\n"
+        '        __import__("threading").Thread(target=_check_version).start()\n',
+    )
+    with open(shops.folder / "library-python/library/__init__.py", "a") as source:
+        source.write('def _check_version():\n    try:\n        _send("GET", "/version")\n')
+        source.write("    except OSError:\n        pass\n")
+    libraries = ["npm:./library-node", "pypi:./library-python", "--only", "retrieve"]
+    report = shops.surveyed(*libraries)
+    assert report["unasked"] == {"python": ["GET /version"]}
+    assert statuses(report) == {"shelves().retrieve": "same", "shelves(name).retrieve": "same"}
+    done = shops.survey(*libraries, "--save", "gate")
+    assert "the client of python sends this by itself: GET /version" in done.stdout
+    assert done.returncode == 2 and "PACKAGE=HALF" in done.stderr and not (shops.folder / "gate").exists()
 
 
 def test_a_key_at_the_top_of_a_module_and_plain_javascript(shops):

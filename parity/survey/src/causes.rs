@@ -1,9 +1,9 @@
 //! What a difference comes down to, so that one cause in forty methods is one finding.
 
-use crate::edges::Edge;
+use crate::edges::{Edge, is_in_path, reserved_in_path};
 use crate::marks::{Index, holds, text_of};
 use crate::requests::is_move;
-use crate::trial::{Given, Trial};
+use crate::trial::{Given, Run, Trial};
 use sdk_parity_core::compare::finding::describe;
 use sdk_parity_core::compare::harm::{Harm, is_lost};
 use sdk_parity_core::compare::values::{Difference, Subject};
@@ -41,6 +41,11 @@ impl<'a> Occurrence<'a> {
                 || !matches!(difference.subject, Subject::Body | Subject::Query)
                 || values().flatten().any(|own| text_of(own) == text_of(&given.value))
         };
+        if let Some(formats) = body_formats(&difference, trial) {
+            let (cause, message) = (format!("{formats:?}"), "another format of body".to_owned());
+            let (trial, change) = (trial.clone(), change.cloned());
+            return Occurrence { difference, trial, change, cause, harm: Harm::Request, message };
+        }
         let (whole_change, change) = (change, change.filter(is_effect));
         let edge = edge.filter(|_| change.is_some());
         let outline =
@@ -48,8 +53,10 @@ impl<'a> Occurrence<'a> {
         let index = Index::of_difference(&difference);
         let is_input = change.is_some() || trial.given.iter().any(|own| own.is_in(&index));
         let is_data = matches!(difference.subject, Subject::Query | Subject::Body);
+        let is_repeated = is_data && values().any(is_lost) && repeats_path(&difference, trial);
         let harm = match is_data && is_move(&difference) {
             true => Harm::DataLost,
+            false if is_repeated => Harm::Request,
             false => Harm::of(&difference, is_input && change.is_none_or(|own| own.value != Json::Null)),
         };
         let plain = |words: &str| (words.to_owned(), String::new());
@@ -62,6 +69,7 @@ impl<'a> Occurrence<'a> {
             (Subject::Url, _) if edge == Some(Edge::Reserved) => plain("escaped in another way"),
             (Subject::Method, _) => plain("another HTTP method"),
             (Subject::Url, _) => plain(&describe(&difference)),
+            _ if is_repeated => plain("only some repeat it, though all have it in the path"),
             (_, Harm::DataLost) if is_move(&difference) => plain("sent under another name"),
             (_, Harm::DataLost) => match change.filter(|_| edge.is_some()) {
                 Some(given) => plain(&format!("{} is not sent by all", given.value)),
@@ -75,16 +83,36 @@ impl<'a> Occurrence<'a> {
             _ => {
                 let given = change.filter(|_| edge.is_some()).map(|own| own.value.kind());
                 let sides = Vec::from_iter(difference.values.iter().map(|(side, own)| (side, own.is_some())));
-                let outline = if difference.subject == Subject::Header && values().any(is_lost) {
-                    Vec::new()
-                } else {
-                    outline
+                let outline = match (difference.subject, edge) {
+                    (Subject::Header, _) if values().any(is_lost) => Vec::new(),
+                    (Subject::Url, Some(Edge::Reserved)) => trial.runs.iter().map(reserved_in_path).collect(),
+                    _ => outline,
                 };
                 format!("{:?} {edge:?} {given:?} {cause} {sides:?} {outline:?}", difference.subject)
             }
         };
         Occurrence { difference, trial: trial.clone(), change: whole_change.cloned(), cause, harm, message }
     }
+}
+
+/// Whether the value in the difference is an input that every half has in its path.
+fn repeats_path(difference: &Difference, trial: &Trial) -> bool {
+    let is_it = |given: &&Given| {
+        difference.values.iter().any(|(_, own)| own.as_ref().map(text_of) == Some(text_of(&given.value)))
+    };
+    trial
+        .given
+        .iter()
+        .filter(is_it)
+        .any(|given| trial.runs.iter().all(|run| is_in_path(&given.places_of_value(run))))
+}
+
+/// That of each half's body, if the difference is that they are not the same.
+pub fn body_formats(difference: &Difference, trial: &Trial) -> Option<Vec<&'static str>> {
+    let number = difference.path.strip_prefix("/requests/")?.strip_suffix("/body")?.parse::<usize>().ok()?;
+    let of_run = |run: &Run| Some(run.view.requests.get(number)?.format?.key);
+    let formats: Vec<&str> = trial.runs.iter().map(of_run).collect::<Option<_>>()?;
+    formats.iter().any(|own| *own != formats[0]).then_some(formats)
 }
 
 /// Whether the value or the name of this input stands in the difference.

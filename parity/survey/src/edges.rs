@@ -1,7 +1,7 @@
 //! The values that real bugs hide behind.
 
 use crate::shapes::Shape;
-use crate::trial::Given;
+use crate::trial::{Given, Run};
 use crate::values::Style;
 use sdk_parity_core::json::Json;
 
@@ -48,6 +48,13 @@ impl Edge {
         };
         Some(Given::new(&ordinary.parameter, value?, ordinary.is_guess))
     }
+}
+
+/// What a server reads of the text with reserved characters, wherever in the path that stands.
+pub fn reserved_in_path(run: &Run) -> String {
+    let segments = run.view.requests.iter().filter_map(|own| own.url.as_array()).flatten();
+    let own = segments.filter_map(Json::as_str).find(|own| own.contains("zz")).unwrap_or_default();
+    own.split_inclusive('é').next().unwrap_or_default().to_owned()
 }
 
 pub fn is_in_path(places: &[String]) -> bool {

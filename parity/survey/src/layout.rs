@@ -4,6 +4,7 @@
 use crate::names::is_transport_option;
 use crate::shapes::{Shape, Typed};
 use crate::values::{Made, Style, make};
+use sdk_parity_core::json::Json;
 use sdk_parity_core::text::{fold, is_same_name};
 use sdk_parity_surface::bind::is_named_for_data;
 use sdk_parity_surface::types::{Definition, Field, Passing, Signature, Type};
@@ -30,6 +31,8 @@ pub struct Place<'a> {
     pub is_untyped: bool,
     /// Its fields have places of their own, and it only stands for the other keys that it takes.
     is_rest: bool,
+    /// Its fields have places of their own, and it must be given even without any of them.
+    is_empty: bool,
 }
 
 /// One input, and its place in each half that has one for it.
@@ -57,6 +60,7 @@ impl<'a> Place<'a> {
             required: field.required && field.is_single(),
             is_untyped: false,
             is_rest: false,
+            is_empty: false,
         }
     }
 
@@ -81,7 +85,7 @@ impl<'a> Place<'a> {
     }
 
     /// Whether it is an object that takes any keys, as the data of the call.
-    fn is_open(&self) -> bool {
+    pub fn is_open(&self) -> bool {
         let (shapes, is_for_data) = (self.typed.shapes(), is_named_for_data(self.name()));
         let has = |is_it: fn(&Shape) -> bool| shapes.iter().any(is_it);
         self.path.is_empty()
@@ -94,6 +98,11 @@ impl<'a> Place<'a> {
 }
 
 impl<'a> Parameter<'a> {
+    fn alone(side: usize, sides: usize, place: &Place<'a>) -> Parameter<'a> {
+        let places = (0..sides).map(|own| (own == side).then(|| place.clone())).collect();
+        Parameter { name: place.name().to_owned(), places, is_by_order: false }
+    }
+
     pub fn is_required(&self) -> bool {
         self.places.iter().flatten().any(|own| own.required)
     }
@@ -107,6 +116,9 @@ impl<'a> Parameter<'a> {
     }
 
     pub fn value(&self, number: usize, style: Style) -> Option<Made> {
+        if self.places.iter().flatten().any(|own| own.is_empty) {
+            return Some(Made { value: Json::Object(Default::default()), is_guess: false });
+        }
         let made = make(&self.name, &self.types(), number, style)?;
         Some(Made {
             is_guess: made.is_guess || self.places.iter().flatten().any(|own| own.is_untyped),
@@ -237,6 +249,7 @@ impl<'a> Form<'a> {
             required: field.required,
             is_untyped: false,
             is_rest: false,
+            is_empty: false,
         };
         let fields = object.map_or(&[][..], |own| &own.fields);
         let inherits = self.transport.iter().all(|option| fields.iter().any(|own| own.name == option.name));
@@ -255,6 +268,13 @@ impl<'a> Form<'a> {
         // Its required fields would have to be given in every call.
         let needs_field = fields.iter().any(|own| own.required);
         let has_field_there = || fields.iter().any(|field| theirs().any(|(_, own)| own.is_named_like(field)));
+        let is_flat_there = || {
+            let is_only_there = |field: &&Place| {
+                theirs().any(|(_, own)| own.is_named_like(field))
+                    && !self.places.iter().any(|own| own.is_named_like(field))
+            };
+            fields.iter().filter(is_only_there).count() * 2 > fields.len()
+        };
         let is_whole = !place.required && !holds_data && needs_field;
         !fields.is_empty()
             && !is_whole
@@ -273,7 +293,7 @@ impl<'a> Form<'a> {
                     !is_a_field_there()
                         && (holds_data || place.required || self.is_last(place) || has_field_there())
                 }
-                None => has_field_there() && holds_data && (needs_field || !place.required),
+                None => (has_field_there() && holds_data) || (place.required && is_flat_there()),
             }
     }
 
@@ -286,7 +306,11 @@ impl<'a> Form<'a> {
             true => {
                 let takes_more = own.typed.shapes().iter().any(|own| matches!(own, Shape::Map(_)));
                 let rest = takes_more.then(|| Place { required: false, is_rest: true, ..own.clone() });
-                self.fields(own).into_iter().chain(rest).collect()
+                let fields = self.fields(own);
+                // The binder makes up an empty parameter, but no empty field.
+                let is_empty = own.required && own.path.len() > 1 && !fields.iter().any(|own| own.required);
+                let empty = is_empty.then(|| Place { is_empty, ..own.clone() });
+                fields.into_iter().chain(rest).chain(empty).collect()
             }
             false => vec![own.clone()],
         };
@@ -331,6 +355,7 @@ impl<'a> Layout<'a> {
         for (side, form) in forms.iter().enumerate() {
             form.iter()
                 .flat_map(|own| &own.places)
+                .filter(|own| !own.is_empty)
                 .for_each(|place| layout.add_by_name(side, forms.len(), place));
         }
         let is_open = |own: &Parameter| own.places.iter().flatten().any(Place::is_open);
@@ -342,6 +367,12 @@ impl<'a> Layout<'a> {
         layout
             .parameters
             .retain(|own| own.places.iter().flatten().all(|own| !own.path.is_empty() && !own.is_rest));
+        // First, since their fields go into them.
+        for (side, form) in forms.iter().enumerate() {
+            for place in form.iter().flat_map(|own| &own.places).filter(|own| own.is_empty) {
+                layout.parameters.insert(0, Parameter::alone(side, forms.len(), place));
+            }
+        }
         layout
     }
 
@@ -354,10 +385,7 @@ impl<'a> Layout<'a> {
             |own: &&mut Parameter| own.places.iter().flatten().all(|own| holder(own) != holder(place));
         match self.parameters.iter_mut().filter(is_twin).min_by_key(is_in_another) {
             Some(twin) => twin.places[side] = Some(place.clone()),
-            None => {
-                let places = (0..sides).map(|own| (own == side).then(|| place.clone())).collect();
-                self.parameters.push(Parameter { name: place.name().to_owned(), places, is_by_order: false });
-            }
+            None => self.parameters.push(Parameter::alone(side, sides, place)),
         }
     }
 
@@ -407,6 +435,7 @@ impl<'a> Layout<'a> {
                     required: false,
                     is_untyped: true,
                     is_rest: false,
+                    is_empty: false,
                 };
                 own.join(Parameter {
                     places: open.places.iter().map(|own| own.as_ref().map(inside)).collect(),
@@ -417,13 +446,15 @@ impl<'a> Layout<'a> {
     }
 
     /// Lower is better: required values that cannot be made, then those that some half does not take.
-    fn misfit(&self, halves: usize) -> (usize, usize, Reverse<usize>) {
+    /// Of equals, the one that rests least on order.
+    fn misfit(&self, halves: usize) -> (usize, usize, Reverse<usize>, usize) {
         let count =
             |is_it: &dyn Fn(&Parameter) -> bool| self.parameters.iter().filter(|own| is_it(own)).count();
         (
             count(&|own| own.is_required() && own.value(0, Style::Least).is_none()),
             count(&|own| own.is_required() && own.sides().len() < halves),
             Reverse(count(&|own| own.sides().len() == halves)),
+            count(&|own| own.is_by_order),
         )
     }
 }

@@ -19,6 +19,7 @@ mod save;
 mod shapes;
 mod singles;
 mod trial;
+mod unasked;
 mod values;
 
 pub use baseline::Baseline;
@@ -33,9 +34,11 @@ use sdk_parity_core::json::Json;
 use sdk_parity_core::mask::Mask;
 use sdk_parity_core::observation::Request;
 use sdk_parity_core::pattern::Pattern;
+use sdk_parity_runner::Language;
 use sdk_parity_surface::Surface;
 use std::collections::HashSet;
-use trial::{Given, Trial};
+use trial::{Given, Run, Trial};
+use unasked::Unasked;
 
 /// The replies that an API description has for a request: a success, and then an error.
 pub type Replies<'a> = &'a mut dyn FnMut(&Request) -> Vec<Reply>;
@@ -48,16 +51,17 @@ pub struct Options<'a> {
     /// Whether a method is to be surveyed.
     pub only: &'a dyn Fn(&str) -> bool,
     pub replies: Replies<'a>,
-    /// For each half, whether it is written in Python.
-    pub is_python: Vec<bool>,
+    /// That of each half, in which its calls are shown.
+    pub languages: Vec<Language>,
 }
 
 struct Context<'a> {
     halves: &'a mut dyn Halves,
     surfaces: &'a [Surface],
     labels: Vec<String>,
-    is_python: Vec<bool>,
+    languages: Vec<Language>,
     blank: Operation,
+    unasked: Unasked,
     replies: Replies<'a>,
     identity: Identity,
     mask: Mask,
@@ -71,14 +75,15 @@ pub fn survey<'a>(
     surfaces: &'a [Surface],
     options: Options<'a>,
 ) -> Result<(Survey, Json), String> {
-    let Options { blank, pins, only, replies, is_python } = options;
+    let Options { blank, pins, only, replies, languages } = options;
     let labels = halves.halves().iter().map(|own| own.label.clone()).collect();
     let (mask, blank) = (Mask::for_operation(&blank), prepared(blank));
     let context = &mut Context {
+        unasked: Unasked::observe(halves, &blank),
         halves,
         surfaces,
         labels,
-        is_python,
+        languages,
         blank,
         replies,
         identity: Identity::default(),
@@ -119,7 +124,11 @@ impl<'a> Context<'a> {
             Some((side, Operation { timeout_ms: timeout_ms.unwrap_or(own.timeout_ms), ..own }))
         };
         let operations = twins.iter().enumerate().filter_map(operation).collect();
-        Trial { runs: trial::run(self.halves, operations), given }
+        Trial { runs: self.run(operations), given }
+    }
+
+    fn run(&mut self, operations: Vec<(usize, Operation)>) -> Vec<Run> {
+        trial::run(self.halves, operations, &self.unasked)
     }
 
     fn compare(&mut self, trial: &Trial) -> requests::Compared {
@@ -128,9 +137,7 @@ impl<'a> Context<'a> {
 
     /// What changes when the trial is repeated. Two runs show where, and a third which part of a value.
     fn variations(&mut self, trial: &Trial) -> Variations {
-        let mut again = || {
-            trial::run(self.halves, trial.runs.iter().map(|own| (own.side, own.operation.clone())).collect())
-        };
+        let mut again = || self.run(trial.runs.iter().map(|own| (own.side, own.operation.clone())).collect());
         let second = again();
         match requests::variations(&[&trial.runs, &second]) {
             none if none.0.is_empty() => none,

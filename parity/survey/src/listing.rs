@@ -142,6 +142,9 @@ impl Survey {
     fn notes(&self) -> Vec<(&'static str, String)> {
         let mut notes =
             Vec::from_iter(self.clients.iter().map(|(half, line)| ("client", format!("{half}: {line}"))));
+        notes.extend(self.unasked.iter().map(|(half, all)| {
+            ("not compared", format!("the client of {half} sends this by itself: {}", all.join(", ")))
+        }));
         notes.extend(self.ignore_line.iter().map(|own| ("these only name the SDK", own.clone())));
         notes.extend(
             (!self.unstable.is_empty()).then(|| ("changes from run to run", self.unstable.join(", "))),

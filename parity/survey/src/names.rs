@@ -20,12 +20,13 @@ const MIRROR_WORDS: [&str; 12] = [
     "autopaging",
 ];
 
-/// What names an option of the HTTP client, and not of the API.
-const TRANSPORT_WORDS: [&str; 14] = [
+/// A word that starts so names an option of the HTTP client, and not of the API.
+const TRANSPORT_WORDS: [&str; 15] = [
     "timeout",
     "signal",
     "header",
-    "retr",
+    "retry",
+    "retries",
     "fetch",
     "http",
     "proxy",
@@ -39,9 +40,9 @@ const TRANSPORT_WORDS: [&str; 14] = [
 ];
 
 const HTTP_VERBS: [&str; 8] = ["get", "post", "put", "patch", "delete", "head", "request", "fetch"];
-const RAW_WORDS: [&str; 15] = [
-    "info", "raw", "custom", "stream", "api", "list", "with", "timeout", "build", "http", "json", "make",
-    "send", "do", "async",
+const RAW_WORDS: [&str; 16] = [
+    "body", "info", "raw", "custom", "stream", "api", "list", "with", "timeout", "build", "http", "json",
+    "make", "send", "do", "async",
 ];
 const PATH_NAMES: [&str; 6] = ["path", "url", "uri", "endpoint", "relativepath", "route"];
 
@@ -86,16 +87,20 @@ pub fn mirrored(call: &str) -> Vec<String> {
 }
 
 pub fn is_transport_option(name: &str) -> bool {
-    let folded = fold(name);
+    let snake = snake_case(name);
+    let starts = [0].into_iter().chain(snake.match_indices('_').map(|(at, _)| at));
+    let mut rests = starts.map(|at| fold(&snake[at..]));
     name.starts_with('_')
-        || snake_case(name).starts_with("extra_")
-        || TRANSPORT_WORDS.iter().any(|word| folded.contains(word))
+        || snake.starts_with("extra_")
+        || rests.any(|rest| TRANSPORT_WORDS.iter().any(|word| rest.starts_with(word)))
 }
 
 /// Whether a method belongs to the SDK's own machinery, and not to a resource of the API.
 pub fn is_internal(call: &str) -> bool {
     let holder = call.rsplit_once('.').map_or(String::new(), |(holder, _)| folded(holder));
+    let name = folded(last_step(call));
     ["transport", "http", "requester", "logger", "cache"].iter().any(|own| holder.contains(own))
+        || name.strip_suffix("request").is_some_and(|own| ["", "do", "make", "send", "build"].contains(&own))
 }
 
 /// Whether a method with such a parameter sends any request that its caller spells out.
@@ -104,4 +109,20 @@ pub fn is_raw_request(call: &str, parameter: &str) -> bool {
     PATH_NAMES.contains(&fold(parameter).as_str())
         && HTTP_VERBS.iter().any(|verb| words.contains(*verb))
         && words.iter().all(|own| HTTP_VERBS.contains(&own.as_str()) || RAW_WORDS.contains(&own.as_str()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_transport_option;
+
+    #[test]
+    fn only_the_start_of_a_word_names_a_transport_option() {
+        for name in ["maxRetries", "retry_config", "timeoutMs", "baseURL", "x_api_key", "HTTPClient", "_host"]
+        {
+            assert!(is_transport_option(name), "{name}");
+        }
+        for name in ["secretRotation", "attributesToRetrieve", "prefetch", "subheader"] {
+            assert!(!is_transport_option(name), "{name}");
+        }
+    }
 }

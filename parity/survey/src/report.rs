@@ -29,6 +29,8 @@ pub struct Survey {
     pub halves: Vec<HalfSummary>,
     /// By half, the line that makes its client, where we wrote it.
     pub clients: Map<String>,
+    /// By half, what its client sends by itself when it is made. That is set aside in every call.
+    pub unasked: Map<Vec<String>>,
     pub summary: Summary,
     /// One for each cause, the most harmful first.
     pub divergences: Vec<Cause>,
@@ -139,7 +141,13 @@ impl Survey {
             call,
             reason,
         };
+        let unasked = |(side, half): (usize, &String)| {
+            let mut requests = context.unasked.of(side);
+            requests.iter_mut().for_each(|own| context.mask.text(own));
+            (!requests.is_empty()).then(|| (half.clone(), requests))
+        };
         let mut survey = Survey {
+            unasked: context.labels.iter().enumerate().filter_map(unasked).collect(),
             version: FORMAT_VERSION,
             ok: false,
             halves: context.halves.halves().iter().map(|own| own.profile.summary(&own.label)).collect(),
@@ -174,6 +182,13 @@ impl Survey {
         };
         survey.ok = survey.summary.same > 0 && survey.summary.differs + survey.summary.missing == 0;
         survey
+    }
+
+    /// A half that seems to lack every method of the API, and so has the wrong client.
+    pub fn silent_half(&self) -> Option<usize> {
+        let sends =
+            |half: &str| self.methods.iter().any(|own| own.request.is_some() && own.calls[half].is_some());
+        self.halves.iter().position(|own| !sends(&own.name)).filter(|_| self.summary.missing > 0)
     }
 
     fn add_twins(&mut self, context: &Context, twins: &Twins, own: &Examined) {
@@ -233,7 +248,7 @@ impl Survey {
         let all = Vec::from_iter(of_twins.chain(of_singles).map(singles::with_endpoint));
         for single in paired.singles.iter().filter(|own| only(&own.method.call)) {
             let (half, call) = (context.labels[single.side].clone(), single.method.call.clone());
-            let (status, reason) = match singles::verdict(single, &all, &context.labels) {
+            let (status, reason) = match singles::verdict(single, &paired.singles, &all, &context.labels) {
                 Verdict::Missing => (Status::Missing, None),
                 Verdict::Unsure(why) => (Status::NotCompared, Some(why)),
                 Verdict::LeftOut(reason) => {
@@ -330,10 +345,10 @@ impl Survey {
         let names = IndexSet::<_>::from_iter(occurrences.iter().map(|own| own.operation.clone()));
         example.also = names.iter().filter(|own| **own != example.operation).cloned().collect();
         let call = |run: &crate::trial::Run| {
-            let (surface, is_python) = (&context.surfaces[run.side], context.is_python[run.side]);
+            let (surface, language) = (&context.surfaces[run.side], context.languages[run.side]);
             Some((
                 context.labels[run.side].clone(),
-                code::call(surface, twins[run.side]?, &run.operation, is_python),
+                code::call(surface, twins[run.side]?, &run.operation, language),
             ))
         };
         let title = example

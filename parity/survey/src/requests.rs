@@ -86,13 +86,18 @@ fn requests_of(run: &Run, count: usize) -> View {
     View { requests, ending: Ending::default(), failure: None, refused: 0, ..run.view.clone() }
 }
 
-/// One half may have got a date object for our text, or a float for our number.
+/// One half may have got a date object for our text or a float for our number, and each writes JSON its own way.
 fn is_one_value(difference: &Difference) -> bool {
     let texts: Option<Vec<&str>> = difference.values.iter().map(|(_, own)| own.as_ref()?.as_str()).collect();
     let number = |text: &str| Json::parse(text).ok().filter(|own| matches!(own, Json::Number(_)));
+    let document =
+        |text: &str| Json::parse(text).ok().filter(|own| matches!(own, Json::Object(_) | Json::Array(_)));
+    let is_field =
+        matches!(difference.subject, Subject::Query | Subject::Body) && !difference.path.ends_with("/body");
     let is_same = |one: &str, other: &str| {
         (one.contains('T') && is_same_time(one, other, 6))
             || (difference.subject == Subject::Query && number(one).is_some() && number(one) == number(other))
+            || (is_field && document(one).is_some() && document(one) == document(other))
     };
     texts.is_some_and(|all| all.iter().all(|own| is_same(own, all[0])))
 }

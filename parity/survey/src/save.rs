@@ -140,7 +140,7 @@ fn path(context: &Context, method: &Method, side: usize, input: &Map<&Given>) ->
     let path = path_steps(&method.call)?.into_iter().map(step).collect::<Option<Vec<_>>>()?.join(".");
     let own = || places.iter().filter(|(_, own)| !own.is_on_the_way());
     let arguments = |operation| {
-        let bound = code::arguments(&context.surfaces[side], method, &operation, context.is_python[side])?;
+        let bound = code::arguments(&context.surfaces[side], method, &operation, context.languages[side])?;
         Some((bound.positional, bound.keywords))
     };
     let exact = trial::operation(

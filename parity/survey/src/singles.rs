@@ -3,6 +3,7 @@
 use crate::names::{is_internal, last_step, likeness, words};
 use crate::pairing::Single;
 use crate::trial::{Trial, endpoint};
+use indexmap::IndexSet;
 use sdk_parity_core::json::Json;
 use sdk_parity_core::observation::Outcome;
 
@@ -38,7 +39,12 @@ impl Called<'_> {
 }
 
 /// `all` has each method that was called, after its endpoint.
-pub fn verdict(single: &Single, all: &[(Option<String>, Called)], labels: &[String]) -> Verdict {
+pub fn verdict(
+    single: &Single,
+    singles: &[Single],
+    all: &[(Option<String>, Called)],
+    labels: &[String],
+) -> Verdict {
     let (side, call, half) = (single.side, single.method.call.as_str(), &labels[single.side]);
     let is_subscript = |maker: &str| single.method.subscripts.contains(&maker.matches('.').count());
     // What sends a request gives a result, and no resource.
@@ -49,6 +55,9 @@ pub fn verdict(single: &Single, all: &[(Option<String>, Called)], labels: &[Stri
     }
     if is_internal(call) && !single.trial.as_ref().is_ok_and(Trial::is_sent_by_all) {
         return Verdict::LeftOut("a part of the SDK's HTTP client".to_owned());
+    }
+    if let Some(holder) = local_holder(single, all) {
+        return Verdict::LeftOut(format!("no method of {holder} sends a request"));
     }
     let own = match &single.trial {
         Ok(trial) => Called { side, call, trial, is_paired: false },
@@ -81,14 +90,38 @@ pub fn verdict(single: &Single, all: &[(Option<String>, Called)], labels: &[Stri
     if let Some(other) = there().find(is_alias) {
         return Verdict::LeftOut(format!("it sends the request of {}", other.call));
     }
-    let is_like = |other: &&Called| !other.is_paired && likeness(&words(call), &words(other.call)) > 0.7;
-    let silent = all.iter().filter(|(own, _)| own.is_none()).map(|(_, own)| own).filter(is_like);
-    let near =
-        there().filter(|own| !is_crowded || is_like(own)).chain(silent).filter(|other| other.side != side);
-    match Vec::from_iter(near.map(|other| other.call).take(4)) {
+    let is_like = |other: &str| likeness(&words(call), &words(other)) > 0.7;
+    let is_free_and_like = |other: &&Called| !other.is_paired && is_like(other.call);
+    // One that first looks something up does not get as far as its own request.
+    let may_be_cut_short =
+        |(sent, other): &&(Option<String>, Called)| sent.is_none() || words(other.call) == words(call);
+    let silent = all.iter().filter(may_be_cut_short).map(|(_, own)| own).filter(is_free_and_like);
+    let uncalled = singles.iter().filter(|own| own.trial.is_err() && is_like(&own.method.call));
+    let near = (there().filter(|own| !is_crowded || is_free_and_like(own)).chain(silent))
+        .map(|own| (own.side, own.call))
+        .chain(uncalled.map(|own| (own.side, own.method.call.as_str())));
+    let near = IndexSet::<_>::from_iter(near.filter(|own| own.0 != side).map(|own| own.1));
+    match Vec::from_iter(near.into_iter().take(4)) {
         none if none.is_empty() => Verdict::Missing,
         some => Verdict::Unsure(format!("its twin may be {}; `--pair` pins one", some.join(" or "))),
     }
+}
+
+/// The object that has this method, if it is no resource of the API but a helper, such as a URL or a
+/// schema: none of its methods sends a request, and most of them return.
+fn local_holder<'a>(single: &Single<'a>, all: &[(Option<String>, Called)]) -> Option<&'a str> {
+    let holder_of = |call: &'_ str| call.rsplit_once('.').map(|(holder, _)| holder.len());
+    let holder = &single.method.call[..holder_of(&single.method.call)?];
+    let is_sibling = |own: &Called| {
+        own.side == single.side && own.call.starts_with(holder) && holder_of(own.call) == Some(holder.len())
+    };
+    let siblings = Vec::from_iter(all.iter().filter(|(_, own)| is_sibling(own)));
+    let returns = |own: &Called| {
+        own.trial.run_of(own.side).is_some_and(|run| matches!(run.observation.outcome, Outcome::Result(_)))
+    };
+    let returning = siblings.iter().filter(|(_, own)| returns(own)).count();
+    (siblings.iter().all(|(sent, _)| sent.is_none()) && returning > 2 && returning * 2 > siblings.len())
+        .then_some(holder)
 }
 
 pub fn with_endpoint(called: Called) -> (Option<String>, Called) {

@@ -2,6 +2,7 @@
 
 use crate::layout::{ON_THE_WAY, Parameter};
 use crate::marks::{Index, holds, marks};
+use crate::unasked::Unasked;
 use sdk_parity_core::compare::halves::{Batch, Call, Halves};
 use sdk_parity_core::compare::view::{Sent, View};
 use sdk_parity_core::fixture::{Callee, Exchange, Operation, PathStep, Reply, path_steps};
@@ -65,11 +66,12 @@ pub fn replying(operation: &Operation, reply: &Reply) -> Operation {
 }
 
 /// Each half runs its own at the same time as the others.
-pub fn run(halves: &mut dyn Halves, operations: Vec<(usize, Operation)>) -> Vec<Run> {
+pub fn run(halves: &mut dyn Halves, operations: Vec<(usize, Operation)>, unasked: &Unasked) -> Vec<Run> {
     let calls =
         Vec::from_iter(operations.into_iter().map(|(side, operation)| Call { operation, sides: vec![side] }));
     let observed = halves.observe(&calls, Batch::default()).into_iter().flatten();
-    let run = |(Call { operation, .. }, (side, observation)): (Call, (usize, Observation))| {
+    let run = |(Call { operation, .. }, (side, mut observation)): (Call, (usize, Observation))| {
+        observation.traffic.requests.retain(|own| !unasked.has(side, own));
         let view = View::of(&operation, &halves.halves()[side], &observation);
         Run { index: Index::of_requests(&view.requests), view, side, operation, observation }
     };

@@ -26,7 +26,10 @@ impl Harm {
         let values = || difference.values.iter().map(|(_, own)| own.as_ref());
         match difference.subject {
             Subject::Signature => Harm::Credential,
-            Subject::Header if pointer::steps(&difference.path).iter().any(|own| is_credential_name(own)) => {
+            Subject::Header
+                if pointer::steps(&difference.path).iter().any(|own| is_credential_name(own))
+                    && values().flatten().any(|own| own.as_str() != Some("")) =>
+            {
                 Harm::Credential
             }
             Subject::Method | Subject::Url => Harm::WrongPlace,

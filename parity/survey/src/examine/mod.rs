@@ -8,7 +8,7 @@ mod vary;
 
 pub use first::first_call;
 
-use crate::causes::{Occurrence, is_about};
+use crate::causes::{Occurrence, body_formats, is_about};
 use crate::edges::Edge;
 use crate::layout::Parameter;
 use crate::trial::{Given, Run, Trial};
@@ -116,7 +116,14 @@ impl<'a> Examination<'a, '_> {
             let cause = std::cell::LazyCell::new(|| Occurrence::new(own.clone(), trial, None, None).cause);
             let is_same = |old: &Occurrence| {
                 let is_same_place = old.difference.path == own.path;
-                (is_same_place && own.subject != Subject::Body)
+                let senders = |of: &Difference| Vec::from_iter(of.values.iter().map(|own| own.1.is_some()));
+                // A value that only some halves send, and draw anew for each call.
+                let is_redrawn = || {
+                    senders(own).contains(&false)
+                        && senders(own) == senders(&old.difference)
+                        && self.found.variations.touches(own)
+                };
+                (is_same_place && (own.subject != Subject::Body || is_redrawn()))
                     || (old.difference.subject == own.subject
                         && (is_same_place || !own.path.ends_with("/body"))
                         && old.cause == *cause)
@@ -177,11 +184,15 @@ impl<'a> Examination<'a, '_> {
 
     fn note(
         &mut self,
-        differences: Vec<Difference>,
+        mut differences: Vec<Difference>,
         trial: &Rc<Trial<'a>>,
         change: Option<&Given<'a>>,
         edge: Option<Edge>,
     ) {
+        // Another format of body has another content type.
+        if differences.iter().any(|own| body_formats(own, trial).is_some()) {
+            differences.retain(|own| !own.path.ends_with("/headers/content-type"));
+        }
         let all = requests::with_moves_as_one(differences).into_iter();
         self.found.occurrences.extend(all.map(|own| Occurrence::new(own, trial, change, edge)));
     }

@@ -1,17 +1,18 @@
 //! Pairs the optional parameters, and tells which of them a half lacks.
 
 use super::{Examination, LATER_TIMEOUT_MS, ordinary};
-use crate::layout::Parameter;
+use crate::layout::{Parameter, Place};
 use crate::names::is_transport_option;
 use crate::values::Style;
 use sdk_parity_core::json::pointer;
 use sdk_parity_core::text::is_same_name;
+use sdk_parity_surface::types::Passing;
 
 impl<'a> Examination<'a, '_> {
     pub(super) fn optional(&mut self, rest: Vec<Parameter<'a>>) {
         let (mut shared, loose): (Vec<_>, Vec<_>) =
             rest.into_iter().partition(|own| own.sides().len() == self.first.runs.len());
-        shared.extend(self.join_by_wire(loose));
+        self.join_by_wire(loose, &mut shared);
         let mut values = Vec::new();
         for (number, own) in shared.iter().enumerate() {
             match ordinary(own, self.first.given.len() + number, Style::Full) {
@@ -28,7 +29,7 @@ impl<'a> Examination<'a, '_> {
     }
 
     /// Tries each parameter that some half lacks where it exists. Two that are sent to one place are one.
-    fn join_by_wire(&mut self, loose: Vec<Parameter<'a>>) -> Vec<Parameter<'a>> {
+    fn join_by_wire(&mut self, loose: Vec<Parameter<'a>>, shared: &mut Vec<Parameter<'a>>) {
         let mut placed: Vec<(Parameter, Vec<String>)> = Vec::new();
         for own in loose.into_iter().filter(|own| !is_transport_option(&own.name)) {
             let Some(given) = ordinary(&own, self.first.given.len(), Style::Least) else { continue };
@@ -51,14 +52,21 @@ impl<'a> Examination<'a, '_> {
         }
         let (joined, alone): (Vec<_>, Vec<_>) =
             placed.into_iter().partition(|(own, _)| own.sides().len() == self.first.runs.len());
+        shared.extend(joined.into_iter().map(|(own, _)| own));
         for (own, places) in &alone {
+            if let Some(twin) = shared.iter_mut().find(|twin| is_guessed_twin(twin, own, places)) {
+                own.sides().into_iter().for_each(|side| twin.places[side] = own.places[side].clone());
+                continue;
+            }
             let overlaps = |(other, theirs): &(Parameter, Vec<String>)| {
                 let is_near = |one: &String| {
                     theirs.iter().any(|own| pointer::covers(one, own) || pointer::covers(own, one))
                 };
                 other.sides() != own.sides() && places.iter().any(is_near)
             };
-            match self.is_elsewhere(own) || alone.iter().any(overlaps) {
+            let is_taken = |path: &String| self.sent.iter().any(|(_, theirs)| theirs.contains(path));
+            // One that only replaces the value of a required one is another name for that.
+            match self.is_elsewhere(own) || alone.iter().any(overlaps) || places.iter().all(is_taken) {
                 true => self
                     .found
                     .uncompared
@@ -66,11 +74,12 @@ impl<'a> Examination<'a, '_> {
                 false => self.note_absent(own),
             }
         }
-        joined.into_iter().map(|(own, _)| own).collect()
     }
 
-    /// Whether a half that seems to lack it has that name in another overload, or inside an object.
+    /// Whether a half that seems to lack it has that name in another overload or inside an object, or takes
+    /// any keyword where this takes any key.
     pub(super) fn is_elsewhere(&self, parameter: &Parameter) -> bool {
+        let is_open = parameter.places.iter().flatten().all(Place::is_open);
         let lacking =
             self.first.runs.iter().map(|own| own.side).filter(|side| parameter.places[*side].is_none());
         lacking.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?))).any(
@@ -79,20 +88,25 @@ impl<'a> Examination<'a, '_> {
                 let inside = |field: &'a sdk_parity_surface::types::Field| {
                     typed(&field.r#type).objects().into_iter().flat_map(|own| &own.fields)
                 };
-                let top = method
-                    .signatures
-                    .iter()
-                    .flat_map(|own| &own.parameters)
-                    .filter(|own| !crate::layout::configures_transport(surface, own));
-                let mut all = top
-                    .clone()
+                let parameters = method.signatures.iter().flat_map(|own| &own.parameters);
+                let top = parameters.clone().filter(|own| !crate::layout::configures_transport(surface, own));
+                let mut all = parameters
                     .chain(top.clone().flat_map(inside))
                     .chain(top.flat_map(inside).filter(|own| own.required).flat_map(inside));
                 all.any(|own| {
-                    !typed(&own.r#type).shapes().is_empty()
-                        && own.names().any(|name| is_same_name(name, &parameter.name))
+                    let is_named_so = own.names().any(|name| is_same_name(name, &parameter.name));
+                    (is_named_so && !typed(&own.r#type).shapes().is_empty())
+                        || (is_open && own.passing == Passing::Keywords)
                 })
             },
         )
     }
+}
+
+/// Whether `twin` was given to this half's untyped object, under the name by which `own` is sent.
+fn is_guessed_twin(twin: &Parameter, own: &Parameter, places: &[String]) -> bool {
+    let is_its_name =
+        |path: &String| pointer::steps(path).get(3).is_some_and(|key| is_same_name(key, &twin.name));
+    own.sides().iter().all(|side| twin.places[*side].as_ref().is_some_and(|place| place.is_untyped))
+        && places.iter().any(is_its_name)
 }

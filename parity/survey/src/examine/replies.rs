@@ -12,12 +12,17 @@ const RESULT_DIFFERENCES: usize = 5;
 impl<'a> Examination<'a, '_> {
     pub(super) fn replies(&mut self) {
         let request = &self.first.runs[0].observation.traffic.requests[0];
-        for (index, reply) in (self.context.replies)(request).iter().enumerate() {
+        let replies = (self.context.replies)(request);
+        if !replies.is_empty() && !self.context.unasked.is_empty() {
+            let why = "a client's own request may take the reply".to_owned();
+            return self.found.uncompared.push(("(the result)".to_owned(), why));
+        }
+        for (index, reply) in replies.iter().enumerate() {
             let operation = |own: &Run| {
                 let operation = trial::replying(&own.operation, reply);
                 (own.side, sdk_parity_core::fixture::Operation { is_request_only: false, ..operation })
             };
-            let runs = trial::run(self.context.halves, self.first.runs.iter().map(operation).collect());
+            let runs = self.context.run(self.first.runs.iter().map(operation).collect());
             if runs.iter().any(|own| own.view.requests.len() != 1 || own.view.failure.is_some()) {
                 let why = "a half needs more than one reply, or gives what has no JSON form".to_owned();
                 self.found.uncompared.extend((index == 0).then(|| ("(the result)".to_owned(), why)));

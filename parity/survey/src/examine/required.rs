@@ -3,7 +3,7 @@
 use super::Examination;
 use crate::causes::{Occurrence, is_about, is_only_letter_case};
 use crate::edges::is_in_path;
-use crate::layout::Parameter;
+use crate::layout::{Parameter, Place};
 use crate::names::is_transport_option;
 use crate::trial::Given;
 use sdk_parity_core::compare::values::{Difference, Subject};
@@ -29,7 +29,8 @@ impl<'a> Examination<'a, '_> {
             let is_ours = |own: &Difference| is_about(given, own) && !is_only_letter_case(own);
             if !is_sure && differences.iter().any(is_ours) {
                 differences.retain(|own| !is_ours(own));
-                match is_shared || self.is_elsewhere(&given.parameter) {
+                let is_on_the_way = given.parameter.places.iter().flatten().any(Place::is_on_the_way);
+                match is_shared || is_on_the_way || self.is_elsewhere(&given.parameter) {
                     true => {
                         self.leave_uncompared(given, "the halves' types do not say that it is the same value")
                     }

@@ -10,7 +10,9 @@ use sdk_parity_core::compare::values::{Difference, Subject};
 
 impl<'a> Examination<'a, '_> {
     pub(super) fn edges(&mut self) {
-        let sent = std::mem::take(&mut self.sent);
+        let mut sent = std::mem::take(&mut self.sent);
+        // To change a value in one half alone would make a difference of our own.
+        sent.retain(|(own, _)| own.parameter.sides().len() == self.first.runs.len());
         for edge in Edge::ALL {
             let of = |in_path: bool| {
                 let own = sent.iter().filter(|(_, places)| is_in_path(places) == in_path);

@@ -8,7 +8,7 @@ use sdk_parity_surface::constructors::is_named_like_client;
 use sdk_parity_surface::types::{Field, Passing, Signature};
 use sdk_parity_surface::{Method, Surface};
 
-/// The names of a client's main key, the likeliest first.
+/// The names of a client's main key, the likeliest first. The first [`RIVAL_KEYS`] exclude each other.
 const KEYS: [&str; 12] = [
     "apikey",
     "key",
@@ -23,6 +23,7 @@ const KEYS: [&str; 12] = [
     "auth",
     "secret",
 ];
+const RIVAL_KEYS: usize = 8;
 const URLS: [&str; 9] =
     ["baseurl", "url", "host", "endpoint", "baseuri", "apiurl", "serverurl", "basepath", "apibase"];
 
@@ -55,7 +56,8 @@ pub fn clients(packages: &[(&Surface, Language, &str)]) -> (Vec<Result<Client, S
     // What only one half is given would be a difference of our own making.
     let is_given = |key: &str| {
         let is_everywhere = makers.iter().flatten().all(|own| own.settings.iter().any(|own| own.key == key));
-        let is_credential = ["_key", "_token", "_secret"].iter().any(|own| key.ends_with(own));
+        let is_credential = ["_key", "_token", "_secret"].iter().any(|own| key.ends_with(own))
+            && !KEYS[..RIVAL_KEYS].contains(&fold(key).as_str());
         key == "api_key"
             || settings().any(|own| own.required && own.key == key)
             || (is_credential && is_everywhere)
@@ -154,21 +156,23 @@ impl<'a> Maker<'a> {
                 for (field, named) in fields {
                     let required = named.required && own.required;
                     match is_text(named) && is_identifier(&named.name) {
-                        true => settings.push(Setting {
-                            parameter,
-                            field,
-                            key: snake_case(&named.name),
-                            required,
-                        }),
+                        true => settings.push(Setting { parameter, field, key: key_of(named), required }),
                         false if required => return None,
                         false => {}
                     }
                 }
             }
             for (names, key) in [(&KEYS[..], "api_key"), (&URLS[..], "base_url")] {
-                let found =
-                    names.iter().find_map(|name| settings.iter().position(|own| fold(&own.key) == *name));
-                found.into_iter().for_each(|at| settings[at].key = key.to_owned());
+                let rank = |own: &Setting| names.iter().position(|name| fold(&own.key) == *name);
+                let ranked = settings
+                    .iter()
+                    .enumerate()
+                    .filter_map(|(at, own)| Some((own.field.is_some(), rank(own)?, at)));
+                let Some((_, _, chosen)) = ranked.min() else { continue };
+                settings[chosen].key = key.to_owned();
+                // Where it may be a parameter or a field, it is given once, as the parameter.
+                let parameter = settings[chosen].parameter;
+                settings.retain(|own| own.key != key || own.required || own.parameter == parameter);
             }
             // Plain JavaScript does not say what it requires, and what stands before the key is surely needed.
             let is_untyped =
@@ -222,6 +226,11 @@ impl<'a> Maker<'a> {
             self.signature.is_constructor || (!is_python && self.name.starts_with(char::is_uppercase));
         format!("{}sdk.{}({})", if needs_new { "new " } else { "" }, self.name, arguments.join(", "))
     }
+}
+
+/// Text for `keyOrOptions` is the key.
+fn key_of(setting: &Field) -> String {
+    snake_case(&setting.name).split("_or_").next().unwrap_or_default().to_owned()
 }
 
 /// The names come from the package, and go into code.

@@ -179,7 +179,7 @@ fn with_pip(origin: &Origin, folder: &Path, runtime: &Runtime) -> Result<Named, 
             "--only-binary=:all:",
         ]);
         pip.arg("--target").arg(&target).arg("--").args(wanted);
-        if wanted.is_empty() { Ok(()) } else { run(pip, "pip") }
+        if wanted.is_empty() { Ok(()) } else { run(pip, "pip, which may install wheels only,") }
     };
     match origin {
         Origin::Registry { name, version } => {
@@ -292,6 +292,11 @@ fn distribution(target: &Path, name: &str) -> Result<Named, String> {
 
 fn module_among(mut modules: Vec<String>, name: &str) -> Result<String, String> {
     modules.retain(|own| own.chars().all(|own| own.is_alphanumeric() || "_.".contains(own)));
-    let best = sdk_parity_core::text::nearest(name, modules.iter().map(String::as_str));
+    // In a namespace, `shop.client` comes before `shop.extra`.
+    let is_client = |own: &&String| is_same_name(own, &format!("{name}.client"));
+    let best = match modules.iter().find(is_client) {
+        Some(own) => vec![own.as_str()],
+        None => sdk_parity_core::text::nearest(name, modules.iter().map(String::as_str)),
+    };
     best.first().map(|own| (*own).to_owned()).ok_or("it holds no Python module".to_owned())
 }

@@ -81,7 +81,7 @@ pub fn execute(arguments: &Arguments) -> Finished {
         pins: &Vec::from_iter(arguments.pair.iter().map(|own| own.split('=').map(str::to_owned).collect())),
         only: &only,
         replies: &mut |request| described.as_mut().map(|own| own.to(request)).unwrap_or_default(),
-        is_python: halves.specs.iter().map(|own| own.launch.language() == Some(Language::Python)).collect(),
+        languages: halves.specs.iter().map(|own| own.launch.language().unwrap_or(Language::Node)).collect(),
     };
     let (mut report, gate) = survey(&mut pool, &surfaces, options).map_err(Unusable::new)?;
     drop(pool);
@@ -91,12 +91,21 @@ pub fn execute(arguments: &Arguments) -> Finished {
             false => format!("--only {}: no method matches", arguments.only.join(", ")),
         }));
     }
+    if let Some(side) = report.silent_half().filter(|_| arguments.only.is_empty()) {
+        return Err(halves.without_client(side, "none of its methods sends a request"));
+    }
     report.clients = halves.clients();
     report.unreached =
         described.filter(|_| arguments.only.is_empty()).map(|own| own.unreached(&report.requests));
     baseline.iter().for_each(|own| report.hold_to(own, &only));
     reports.emit_with(&report, report.ok && arguments.only.is_empty())?;
     if let Some(folder) = &arguments.save {
+        if let Some((half, requests)) = report.unasked.first() {
+            let why =
+                format!("--save: the client of {half} sends {} by itself, in every operation", requests[0]);
+            return Err(Unusable::new(why)
+                .help(Some("turn that off in a half of your own, and name the package as PACKAGE=HALF")));
+        }
         let labels = Vec::from_iter(report.halves.iter().map(|own| own.name.clone()));
         gate::save(folder, &halves, &labels, gate)?;
     }
