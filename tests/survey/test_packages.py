@@ -82,6 +82,22 @@ def test_the_client_of_a_namespace_is_found(shops):
     assert statuses(report) == {"items.del": "same"}
 
 
+def test_a_client_below_an_empty_package_and_one_that_is_named_like_its_scope_are_found(shops):
+    shops.write("pets/__init__.py", '__version__ = "1.0"\n')
+    shops.write("pets/rest/__init__.py", (shops.folder / "library-python/library/__init__.py").read_text())
+    shops.write("pets/rest/deep/other.py", "class Client: ...\n")
+    shops.replace("library-node/package.json", '"library"', '"@town/library"')
+    others = "".join(f"export class Model{number} {{}}\n" for number in range(70))
+    shops.replace("library-node/index.js", "export class Client", others + "export class TownLibrary")
+    shops.replace("library-node/index.d.ts", "class Client", "class TownLibrary")
+    shops.replace("library-node/index.d.ts", "apiKey: string", "options: string | { apiKey: string }")
+    report = shops.surveyed("npm:./library-node", "./pets", "--only", "tidy")
+    assert report["clients"]["typescript"] == "new sdk.TownLibrary({ apiKey: config.api_key })"
+    assert statuses(report) == {"tidy": "same"}
+    shops.write("pets/admin.py", "class AdminClient: ...\n")
+    assert "it is not clear how its client is made" in shops.survey("npm:./library-node", "./pets").stderr
+
+
 def test_what_a_client_sends_by_itself_is_named_and_set_aside(shops):
     shops.replace(
         "library-python/library/__init__.py",
@@ -156,6 +172,33 @@ def test_a_package_that_connects_while_it_is_imported_is_stopped(shops):
         shops.replace("python/shop/__init__.py", "_SESSION =", connects)
         done = shops.survey(*PACKAGES)
     assert done.returncode == 2 and "refused" in done.stderr
+
+
+def sent_past_the_guard(shops, url):
+    """Why a request fails that an SDK leaves to another program, as it might to native code."""
+    shops.replace(
+        "library-python/library/__init__.py",
+        "    def label(self",
+        f"""    def fetch_cover(self):
+        import subprocess, sys
+        code = "import urllib.request; urllib.request.urlopen('{url}', timeout=5)"
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        raise OSError(done.stderr.splitlines()[-1])
+
+    def label(self""",
+    )
+    (method,) = shops.surveyed("npm:./library-node", "pypi:./library-python", "--only", "cover")["methods"]
+    return method["reason"]
+
+
+def test_a_client_that_the_guard_cannot_see_has_a_network_of_its_own(shops):
+    with untouched_port() as port:
+        assert "Connection refused" in sent_past_the_guard(shops, f"http://127.0.0.1:{port}/")
+
+
+def test_a_client_that_the_guard_cannot_see_gets_a_proxy_that_refuses(shops):
+    """With no proxy, it would fail to look the name up."""
+    assert "Connection refused" in sent_past_the_guard(shops, "http://library.test/")
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ pub struct HalfSpec {
     pub built: Arc<OnceLock<Result<Scratch, String>>>,
 }
 
-/// For code that must find no real key: it gets none of our environment, and an empty home folder.
+/// For code that must find no real key and reach no real host: it gets none of our environment, an empty
+/// home folder, and no network for what the guard cannot see.
 #[derive(Clone, Debug)]
 pub struct Isolation {
     /// The interpreter, since there is no PATH to find it on.
@@ -186,7 +187,9 @@ impl HalfSpec {
             let kept = KEPT_VARIABLES.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
             command.env_clear().envs(kept).env("HOME", home).env("USERPROFILE", home).current_dir(home);
             let cache = crate::cache_folder().and_then(|own| absolute(own.parent()?).ok());
-            command.envs(cache.map(|own| ("PARITY_CACHE_DIR", own)));
+            command.envs(cache.map(|own| ("PARITY_CACHE_DIR", own))).env("PARITY_IS_ISOLATED", "1");
+            #[cfg(target_os = "linux")]
+            crate::network::confine(&mut command);
         }
         // A proxy from the environment would carry requests off this machine.
         command

@@ -5,6 +5,8 @@ pub mod child;
 mod commanding;
 pub mod hang_up;
 mod launch;
+#[cfg(target_os = "linux")]
+mod network;
 mod packages;
 mod pool;
 mod process;

@@ -18,7 +18,11 @@ pub fn is_named_like_client(name: &str, package: &str) -> bool {
         SUFFIXES.iter().fold(name, |name, own| name.strip_suffix(own).unwrap_or(name)).to_owned()
     };
     let own = stem(name);
-    let mut parts = package.split(['@', '/', '.']).chain(package.split(['@', '/', '.', '-', '_']));
+    let whole = package.replace(['@', '/', '.'], "");
+    let mut parts = package
+        .split(['@', '/', '.'])
+        .chain(package.split(['@', '/', '.', '-', '_']))
+        .chain([whole.as_str()]);
     name == "default"
         || (own.is_empty() && fold(name).ends_with("client"))
         || parts.any(|part| stem(part) == own && !own.is_empty())

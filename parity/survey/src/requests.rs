@@ -26,12 +26,15 @@ pub fn compare(trial: &Trial, halves: &[Half], identity: &mut Identity) -> Compa
     let views: Vec<Viewed> = trial.runs.iter().map(|own| own.side).zip(&views).collect();
     let mut differences = contrast(&views);
     differences.retain(|own| !follows_from_our_reply(own, trial));
-    let is_ours = |own: &Difference| {
+    let is_ours = |own: &Difference, identity: &Identity| {
         let is_there =
             |given: &Given| trial.runs.iter().any(|run| given.places_of_value(run).contains(&own.path));
-        own.subject == Subject::Header && !own.path.ends_with("agent") && trial.given.iter().any(is_there)
+        own.subject == Subject::Header
+            && !own.path.ends_with("agent")
+            && !identity.has(&own.path)
+            && trial.given.iter().any(is_there)
     };
-    differences.retain(|own| is_ours(own) || !identity.take(own, &views, halves));
+    differences.retain(|own| is_ours(own, identity) || !identity.take(own, &views, halves));
     let respelt = differences.extract_if(.., |own| is_one_value(own)).collect();
     let mut spellings = [spellings(&views), respelt].concat();
     spellings.retain(|own| !differences.iter().any(|other| own.covers(other)));

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from .._native import ParityError
 from . import clock, libraries, names, processes, seed, sockets, threads, tls, trust, uncaught
+from .environment import refuse_native_clients
 from .guard import Children, Guard
 from .patching import Patches
 from .timeline import real_sleep
@@ -54,6 +55,8 @@ def load_guarded(load: Callable[[], Loaded]) -> Loaded:
     """For a process of our own: installs the hooks for good, and then imports the half."""
     install_hooks()
     Guard.owns_process = True
+    if "PARITY_IS_ISOLATED" in os.environ:
+        refuse_native_clients()
     try:
         return load()
     finally:

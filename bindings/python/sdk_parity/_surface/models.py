@@ -80,7 +80,7 @@ class Model:
     def _fields(self) -> Iterator[Field]:
         scope = Scope(getattr(self.kind.__init__, "__module__", self.scope.module), self.kind)
         # AutoRest's table.
-        wire = getattr(self.kind, "_attribute_map", {})
+        wire = self.kind._attribute_map if declares(self.kind, "_attribute_map") else {}
         for name, own in self._parameters.items():
             if own.kind not in (own.VAR_POSITIONAL, own.VAR_KEYWORD) and name[0] != "_":
                 annotation = Any if own.annotation is own.empty else own.annotation
@@ -287,18 +287,25 @@ def model_of(kind: type) -> Model | None:
     is_base = package_of(kind) == "pydantic" and kind.__name__ == "BaseModel"
     if is_base or (is_standard(package_of(kind)) and not dataclasses.is_dataclass(kind)):
         return None
-    if hasattr(kind, "model_fields_set") or hasattr(kind, "__pydantic_fields__"):
+    if declares(kind, "model_fields_set") or declares(kind, "__pydantic_fields__"):
         return _Pydantic(kind)
-    if hasattr(kind, "__fields_set__"):
+    if declares(kind, "__fields_set__"):
         return _Pydantic1(kind)
-    if hasattr(kind, "attribute_map") and (hasattr(kind, "openapi_types") or hasattr(kind, "swagger_types")):
+    if declares(kind, "attribute_map") and (
+        declares(kind, "openapi_types") or declares(kind, "swagger_types")
+    ):
         return _TypeTable(kind)
-    if hasattr(kind, "__attrs_attrs__"):
+    if declares(kind, "__attrs_attrs__"):
         return _Attrs(kind)
     if dataclasses.is_dataclass(kind):
         return _Dataclass(kind)
-    is_named_tuple = issubclass(kind, tuple) and hasattr(kind, "_fields")
-    return Model(kind) if is_named_tuple or hasattr(kind, "_attribute_map") else None
+    is_named_tuple = issubclass(kind, tuple) and declares(kind, "_fields")
+    return Model(kind) if is_named_tuple or declares(kind, "_attribute_map") else None
+
+
+def declares(kind: type, name: str) -> bool:
+    """Not `hasattr`, since the metaclass of an open enum answers to any name."""
+    return any(name in vars(base) for base in kind.__mro__)
 
 
 def variants_of(model: Model) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._runtime.plain import is_pager
 from .caching import per_class
-from .models import Model, means_not_given, model_of, variants_of
+from .models import Model, declares, means_not_given, model_of, variants_of
 from .types import bare, is_data_class
 
 
@@ -39,7 +39,7 @@ def open_argument(value: Any) -> object:
     kind = type(value)
     if isinstance(value, io.IOBase):
         return None
-    if hasattr(kind, "get_secret_value"):
+    if declares(kind, "get_secret_value"):
         return value.get_secret_value()
     model = model_of(kind) or (Model(kind) if is_data_class(kind) else None)
     return _open(model, value) if model else value

@@ -5,7 +5,7 @@ use crate::shapes::{Shape, Typed};
 use sdk_parity_core::json::{Json, Map};
 use sdk_parity_core::text::{fold, snake_case};
 use sdk_parity_surface::constructors::is_named_like_client;
-use sdk_parity_surface::types::{Field, Passing, Signature};
+use sdk_parity_surface::types::{Definition, Field, Passing, Signature};
 use sdk_parity_surface::{Method, Surface};
 
 /// The names of a client's main key, the likeliest first. The first [`RIVAL_KEYS`] exclude each other.
@@ -149,7 +149,12 @@ impl<'a> Maker<'a> {
             let mut settings = Vec::new();
             for (parameter, own) in signature.parameters.iter().enumerate().filter(|(_, own)| own.is_single())
             {
-                let object = typed(own).objects().first().copied().filter(|_| !is_text(own));
+                // Of text or an object, the object is taken if only that says which is the key.
+                let is_key = |field: &Field| KEYS.contains(&fold(&key_of(field)).as_str());
+                let is_wanted = |object: &&Definition| {
+                    !is_text(own) || (!is_key(own) && object.fields.iter().any(is_key))
+                };
+                let object = typed(own).objects().first().copied().filter(is_wanted);
                 let fields = object.map_or(vec![(None, own)], |object| {
                     object.fields.iter().map(|own| (Some(own), own)).collect()
                 });

@@ -1,5 +1,6 @@
 //! Installs a package into a folder of the cache with its ecosystem's installer. None of its code is run.
 
+use super::module;
 use super::runtime::Runtime;
 use super::spec::{Language, Origin, Spec};
 use sdk_parity_core::bytes::fingerprint;
@@ -249,7 +250,7 @@ fn from_source(
     }
     let text = |key| field(key).and_then(toml::Value::as_str).map(str::to_owned);
     let (name, version) = (text("name").unwrap_or_else(|| file_name(project)), text("version"));
-    let module = module_among(modules, &name)?;
+    let module = module::main_among(modules, &name)?;
     // The record of an install, from which a report names the package.
     if let Some(version) = &version {
         let info = target.join(format!("{module}-0.dist-info"));
@@ -260,7 +261,7 @@ fn from_source(
         let write = |(file, text)| fs::create_dir_all(&info).and_then(|()| fs::write(info.join(file), text));
         files.into_iter().try_for_each(write).map_err(|why| why.to_string())?;
     }
-    Ok((name, module, version))
+    Ok((name, module::with_client(target, module), version))
 }
 
 fn distribution(target: &Path, name: &str) -> Result<Named, String> {
@@ -287,16 +288,6 @@ fn distribution(target: &Path, name: &str) -> Result<Named, String> {
         !packages.iter().any(|other| own.strip_prefix(other).is_some_and(|rest| rest.starts_with('/')))
     };
     let modules = packages.iter().filter(is_outermost).map(|own| own.replace('/', "."));
-    Ok((name.to_owned(), module_among(modules.collect(), name)?, Some(version)))
-}
-
-fn module_among(mut modules: Vec<String>, name: &str) -> Result<String, String> {
-    modules.retain(|own| own.chars().all(|own| own.is_alphanumeric() || "_.".contains(own)));
-    // In a namespace, `shop.client` comes before `shop.extra`.
-    let is_client = |own: &&String| is_same_name(own, &format!("{name}.client"));
-    let best = match modules.iter().find(is_client) {
-        Some(own) => vec![own.as_str()],
-        None => sdk_parity_core::text::nearest(name, modules.iter().map(String::as_str)),
-    };
-    best.first().map(|own| (*own).to_owned()).ok_or("it holds no Python module".to_owned())
+    let main = module::main_among(modules.collect(), name)?;
+    Ok((name.to_owned(), module::with_client(target, main), Some(version)))
 }

@@ -3,6 +3,7 @@
 mod client;
 mod half_file;
 mod install;
+mod module;
 mod runtime;
 mod spec;
 

@@ -29,6 +29,20 @@ class Settings:
     api_key: str = ""
 
 
+class _AnyName(type):
+    def __getattr__(cls, name):
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return cls(name.lower())
+
+
+class Region(metaclass=_AnyName):
+    """An open enum, which has every attribute that a model could be known by."""
+
+    def __init__(self, value: str):
+        self.value = value
+
+
 class Address:
     def host(self): ...
 
@@ -54,7 +68,13 @@ class Desk:
 
 
 class Client:
-    def __init__(self, settings: Settings | None = None, api_key: str = "", auth_token: str = ""):
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        api_key: str = "",
+        auth_token: str = "",
+        region: Region | None = None,
+    ):
         assert api_key and not (settings or auth_token), "give one key"
         self.address = Address()
         self.files = Files()
