@@ -31,6 +31,7 @@ def test_a_parameter_in_another_form_is_not_missing(report):
     for method in ["rotate", "rename", "search"]:
         assert (statuses(report)[method], uncompared[method]) == ("same", None), method
     assert (list(uncompared["ping"]), list(uncompared["box"])) == (["options"], ["box_name"])
+    assert list(uncompared["list_stamps"]) == ["after"]
     assert statuses(report)["desk(place).ring"] == "not_compared"
 
 
@@ -52,6 +53,14 @@ def test_a_form_against_json_is_one_cause(report):
 
 def test_a_value_that_every_half_has_in_the_path_is_not_lost(report):
     assert causes(report, "stamp", "sign") == [("/requests/0/body/id", "request", 2)]
+
+
+def test_a_placeholder_for_an_empty_step_is_one_cause_whatever_its_name(report):
+    assert causes(report, "draft", "folder") == [("/requests/0/url", "wrong_place", 2)]
+
+
+def test_a_default_that_comes_with_any_option_is_one_cause_and_no_loss(report):
+    assert causes(report, "weigh") == [("/requests/0/body/rounds", "request", 1)]
 
 
 def test_a_random_value_of_one_half_is_one_cause(report):

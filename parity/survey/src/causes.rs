@@ -32,14 +32,13 @@ impl<'a> Occurrence<'a> {
         let name = pointer::steps(&difference.path).into_iter().rfind(|own| own.parse::<usize>().is_err());
         let name = name.unwrap_or_default();
         let values = || difference.values.iter().map(|(_, own)| own.as_ref());
-        // What comes with the changed value, such as the content type of a file, is no effect of that value.
+        // What comes with a value that all send, such as a default or the content type of a file, is no effect of it.
         let is_effect = |given: &&Given| {
-            let is_in_every_request = || trial.runs.iter().all(|run| !given.places_of_value(run).is_empty());
-            let is_part_head = ["filename", "content_type"].contains(&name.as_str());
+            let is_in_every_request = || trial.runs.iter().all(|run| !given.places_in(run).is_empty());
+            let is_it = |own: Option<&Json>| is_lost(own) || own.map(text_of) == Some(text_of(&given.value));
             is_about(given, &difference)
-                || (values().any(is_lost) && !(is_part_head && is_in_every_request()))
                 || !matches!(difference.subject, Subject::Body | Subject::Query)
-                || values().flatten().any(|own| text_of(own) == text_of(&given.value))
+                || (values().any(is_it) && !is_in_every_request())
         };
         if let Some(formats) = body_formats(&difference, trial) {
             let (cause, message) = (format!("{formats:?}"), "another format of body".to_owned());
@@ -86,6 +85,10 @@ impl<'a> Occurrence<'a> {
                 let outline = match (difference.subject, edge) {
                     (Subject::Header, _) if values().any(is_lost) => Vec::new(),
                     (Subject::Url, Some(Edge::Reserved)) => trial.runs.iter().map(reserved_in_path).collect(),
+                    // What stands in place of an empty step may be the parameter's name.
+                    (Subject::Url, Some(Edge::Empty)) => Vec::from_iter(
+                        values().map(|own| format!("{:?}", own.and_then(Json::as_str).map(str::is_empty))),
+                    ),
                     _ => outline,
                 };
                 format!("{:?} {edge:?} {given:?} {cause} {sides:?} {outline:?}", difference.subject)

@@ -5,7 +5,8 @@ use sdk_parity_core::text::{fold, snake_case};
 use std::collections::BTreeSet;
 
 /// A method with one of these before or after another's name is the same call in another form.
-const MIRROR_WORDS: [&str; 12] = [
+const MIRROR_WORDS: [&str; 13] = [
+    "aio",
     "async",
     "sync",
     "raw",

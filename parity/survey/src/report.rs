@@ -53,6 +53,9 @@ pub struct Survey {
     pub ignore_line: Option<String>,
     #[serde(skip)]
     pub transcripts: Transcripts,
+    /// The halves that have sent a request.
+    #[serde(skip)]
+    senders: IndexSet<usize>,
     /// The first request of each method that was called.
     #[serde(skip)]
     pub requests: Vec<sdk_parity_core::observation::Request>,
@@ -165,6 +168,7 @@ impl Survey {
             unreached: None,
             new: None,
             transcripts: Transcripts::default(),
+            senders: IndexSet::new(),
             requests: Vec::new(),
         };
         examined.iter().for_each(|(twins, own)| survey.add_twins(context, twins, own));
@@ -184,11 +188,16 @@ impl Survey {
         survey
     }
 
-    /// A half that seems to lack every method of the API, and so has the wrong client.
-    pub fn silent_half(&self) -> Option<usize> {
-        let sends =
-            |half: &str| self.methods.iter().any(|own| own.request.is_some() && own.calls[half].is_some());
-        self.halves.iter().position(|own| !sends(&own.name)).filter(|_| self.summary.missing > 0)
+    /// A half that sends nothing while another does: it has the wrong client, or one that we cannot see.
+    /// With the commonest reason.
+    pub fn silent_half(&self) -> Option<(usize, Option<&str>)> {
+        let side = (0..self.halves.len())
+            .find(|own| !self.senders.contains(own))
+            .filter(|_| !self.senders.is_empty())?;
+        let mut reasons = IndexMap::<&str, usize>::new();
+        let own = self.methods.iter().filter(|own| own.calls[side].is_some());
+        own.filter_map(|own| own.reason.as_deref()).for_each(|own| *reasons.entry(own).or_default() += 1);
+        Some((side, reasons.into_iter().max_by_key(|own| own.1).map(|own| own.0)))
     }
 
     fn add_twins(&mut self, context: &Context, twins: &Twins, own: &Examined) {
@@ -277,6 +286,7 @@ impl Survey {
             .chain(method.parameters_not_compared.values_mut());
         texts.for_each(|own| mask.text(own));
         let runs = trial.into_iter().flat_map(|own| &own.runs);
+        self.senders.extend(runs.clone().filter(|own| own.first().is_some()).map(|own| own.side));
         self.requests.extend(runs.filter_map(|own| own.observation.traffic.requests.first().cloned()));
         trial
             .into_iter()

@@ -1,12 +1,15 @@
 //! Pairs the optional parameters, and tells which of them a half lacks.
 
 use super::{Examination, LATER_TIMEOUT_MS, ordinary};
-use crate::layout::{Parameter, Place};
-use crate::names::is_transport_option;
+use crate::layout::{Parameter, Place, configures_transport};
+use crate::names::{is_transport_option, likeness, words};
+use crate::shapes::Typed;
 use crate::values::Style;
 use sdk_parity_core::json::pointer;
 use sdk_parity_core::text::is_same_name;
-use sdk_parity_surface::types::Passing;
+use sdk_parity_surface::bind::is_named_for_data;
+use sdk_parity_surface::types::{Field, Passing, Type};
+use sdk_parity_surface::{Method, Surface};
 
 impl<'a> Examination<'a, '_> {
     pub(super) fn optional(&mut self, rest: Vec<Parameter<'a>>) {
@@ -76,31 +79,35 @@ impl<'a> Examination<'a, '_> {
         }
     }
 
-    /// Whether a half that seems to lack it has that name in another overload or inside an object, or takes
-    /// any keyword where this takes any key.
+    /// Whether a half that seems to lack it may take it in another form.
     pub(super) fn is_elsewhere(&self, parameter: &Parameter) -> bool {
-        let is_open = parameter.places.iter().flatten().all(Place::is_open);
         let lacking =
             self.first.runs.iter().map(|own| own.side).filter(|side| parameter.places[*side].is_none());
-        lacking.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?))).any(
-            |(surface, method)| {
-                let typed = |of| crate::shapes::Typed { of, definitions: &surface.definitions };
-                let inside = |field: &'a sdk_parity_surface::types::Field| {
-                    typed(&field.r#type).objects().into_iter().flat_map(|own| &own.fields)
-                };
-                let parameters = method.signatures.iter().flat_map(|own| &own.parameters);
-                let top = parameters.clone().filter(|own| !crate::layout::configures_transport(surface, own));
-                let mut all = parameters
-                    .chain(top.clone().flat_map(inside))
-                    .chain(top.flat_map(inside).filter(|own| own.required).flat_map(inside));
-                all.any(|own| {
-                    let is_named_so = own.names().any(|name| is_same_name(name, &parameter.name));
-                    (is_named_so && !typed(&own.r#type).shapes().is_empty())
-                        || (is_open && own.passing == Passing::Keywords)
-                })
-            },
-        )
+        let mut methods = lacking.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?)));
+        methods.any(|(surface, method)| may_take(surface, method, parameter))
     }
+}
+
+/// By that name in another overload or inside an object, as any keyword, or in an object that we cannot build.
+fn may_take<'a>(surface: &'a Surface, method: &'a Method, parameter: &Parameter) -> bool {
+    let typed = |of| Typed { of, definitions: &surface.definitions };
+    let inside = |field: &'a Field| typed(&field.r#type).objects().into_iter().flat_map(|own| &own.fields);
+    let parameters = || method.signatures.iter().flat_map(|own| &own.parameters);
+    let fields = || parameters().filter(|own| !configures_transport(surface, own)).flat_map(inside);
+    let is_named_so = |own: &'a Field| {
+        let is_it = |name| is_same_name(name, &parameter.name) || words(name) == words(&parameter.name);
+        own.names().any(is_it) && !typed(&own.r#type).shapes().is_empty()
+    };
+    let is_open = parameter.places.iter().flatten().all(Place::is_open);
+    let holds_data = |own: &'a Field| {
+        let variants =
+            if let Type::Union(all) = &own.r#type { all } else { std::slice::from_ref(&own.r#type) };
+        let is_for_method = |class: &str| likeness(&words(class), &words(&method.call)) > 0.5;
+        let is_it = |of: &Type| matches!(of, Type::Opaque(class) if is_named_for_data(&own.name) || is_for_method(class));
+        variants.iter().any(is_it) && typed(&own.r#type).objects().is_empty()
+    };
+    parameters().chain(fields()).chain(fields().filter(|own| own.required).flat_map(inside)).any(is_named_so)
+        || parameters().any(|own| (is_open && own.passing == Passing::Keywords) || holds_data(own))
 }
 
 /// Whether `twin` was given to this half's untyped object, under the name by which `own` is sent.

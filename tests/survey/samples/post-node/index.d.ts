@@ -21,6 +21,10 @@ export declare class Client {
   listFiles(box: string): Promise<unknown>;
   box(box: string): Promise<unknown>;
   desk(place: { city: string; floor: number }): { ring(): Promise<unknown> };
+  listStamps(query?: { after?: string }): Promise<unknown>;
+  weigh(options?: { unit?: string; exact?: boolean }): Promise<unknown>;
+  draft(id: string): Promise<unknown>;
+  folder(name: string): Promise<unknown>;
   peek(box: string): Promise<unknown>;
   show(box: string): Promise<unknown>;
   sendBigParcel(): Promise<unknown>;

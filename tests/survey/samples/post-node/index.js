@@ -28,6 +28,10 @@ export class Client {
   listFiles = (box) => send("GET", `/files/${step(box)}`);
   box = (box) => send("GET", `/boxes/${step(box)}`);
   desk = (place) => ({ ring: () => json("/ring", place) });
+  listStamps = (query = {}) => json("/stamps", query);
+  weigh = (options = {}) => json("/weigh", options);
+  draft = (id) => send("GET", `/drafts/${step(id || "{id}")}`);
+  folder = (name) => send("GET", `/folders/${step(name || "{name}")}`);
   peek = this.box;
   show = this.box;
   sendBigParcel = () => send("POST", "/parcels");

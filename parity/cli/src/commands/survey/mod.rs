@@ -91,8 +91,10 @@ pub fn execute(arguments: &Arguments) -> Finished {
             false => format!("--only {}: no method matches", arguments.only.join(", ")),
         }));
     }
-    if let Some(side) = report.silent_half().filter(|_| arguments.only.is_empty()) {
-        return Err(halves.without_client(side, "none of its methods sends a request"));
+    if let Some((side, reason)) = report.silent_half().filter(|_| arguments.only.is_empty()) {
+        let reason = reason.map(|own| format!("; most often, {own}")).unwrap_or_default();
+        let why = format!("none of its methods sends a request that we can see{reason}");
+        return Err(halves.without_client(side, &why));
     }
     report.clients = halves.clients();
     report.unreached =

@@ -67,6 +67,14 @@ class Desk:
         _json("/ring", **self._place)
 
 
+class ListStamps:
+    def __init__(self, after: str):
+        self._after = after
+
+    def parameters(self):
+        return {"after": self._after}
+
+
 class Client:
     def __init__(
         self,
@@ -118,6 +126,18 @@ class Client:
 
     def trace(self, step: str | None = None, label: str | None = None):
         _json("/trace", step=step, label=label, trace=uuid.uuid4().hex)
+
+    def list_stamps(self, operation: ListStamps | None = None):
+        _json("/stamps", **(operation.parameters() if operation else {}))
+
+    def weigh(self, unit: str | None = None, exact: bool | None = None):
+        _json("/weigh", unit=unit, exact=exact, rounds=None if unit is exact is None else False)
+
+    def draft(self, id: str):
+        _send("GET", f"/drafts/{quote(id, safe='')}")
+
+    def folder(self, name: str):
+        _send("GET", f"/folders/{quote(name, safe='')}")
 
     def browse(self):
         _send("GET", "/browse")
