@@ -15,7 +15,7 @@ def set_variables(variables: Variables) -> Variables:
 
 
 def refuse_native_clients() -> None:
-    """Native code and other programs see what `putenv` sets. Python's own clients, which are steered, do not."""
+    """Native code and other programs see what `putenv` sets. The steered clients of Python do not."""
     proxy = "http://{}:{}".format(*_closed_port().getsockname())
     variables = {"no_proxy": "127.0.0.1"} | dict.fromkeys(["http_proxy", "https_proxy", "all_proxy"], proxy)
     for name, value in variables.items():
