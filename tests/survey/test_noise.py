@@ -26,7 +26,7 @@ def test_a_key_that_could_go_in_several_places_is_given_once(report):
 
 
 def test_a_parameter_in_another_form_is_not_missing(report):
-    assert report["parameters"] == []
+    assert [(own["calls"]["python"], own["name"]) for own in report["parameters"]] == [("print", "images")]
     uncompared = {own["calls"]["python"]: own.get("parameters_not_compared") for own in report["methods"]}
     for method in ["rotate", "rename", "search"]:
         assert (statuses(report)[method], uncompared[method]) == ("same", None), method

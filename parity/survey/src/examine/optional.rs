@@ -79,35 +79,55 @@ impl<'a> Examination<'a, '_> {
         }
     }
 
-    /// Whether a half that seems to lack it may take it in another form.
+    /// Whether a half that seems to lack it may take it in another form: by that name in another overload or
+    /// inside an object, as any keyword, or in an object that we cannot build.
     pub(super) fn is_elsewhere(&self, parameter: &Parameter) -> bool {
-        let lacking =
-            self.first.runs.iter().map(|own| own.side).filter(|side| parameter.places[*side].is_none());
-        let mut methods = lacking.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?)));
-        methods.any(|(surface, method)| may_take(surface, method, parameter))
+        let methods = |has_it: bool| {
+            let sides = self
+                .first
+                .runs
+                .iter()
+                .map(|own| own.side)
+                .filter(move |side| parameter.places[*side].is_some() == has_it);
+            sides.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?)))
+        };
+        let has = |names: Vec<&str>, name: &str| names.iter().any(|own| is_same_name(own, name));
+        // `includes` is `include`, unless one half has both.
+        let is_it = |name: &str| {
+            is_same_name(name, &parameter.name)
+                || (words(name) == words(&parameter.name)
+                    && !methods(true).any(|own| has(names_in(own), name)))
+        };
+        let is_open = parameter.places.iter().flatten().all(Place::is_open);
+        methods(false).any(|(surface, method)| {
+            let takes_it = |own: &Field| {
+                (is_open && own.passing == Passing::Keywords) || is_unbuilt_data(surface, method, own)
+            };
+            names_in((surface, method)).into_iter().any(is_it) || parameters(method).any(takes_it)
+        })
     }
 }
 
-/// By that name in another overload or inside an object, as any keyword, or in an object that we cannot build.
-fn may_take<'a>(surface: &'a Surface, method: &'a Method, parameter: &Parameter) -> bool {
+fn parameters(method: &Method) -> impl Iterator<Item = &Field> {
+    method.signatures.iter().flat_map(|own| &own.parameters)
+}
+
+/// Those of its parameters in every overload, and of their fields.
+fn names_in<'a>((surface, method): (&'a Surface, &'a Method)) -> Vec<&'a str> {
     let typed = |of| Typed { of, definitions: &surface.definitions };
     let inside = |field: &'a Field| typed(&field.r#type).objects().into_iter().flat_map(|own| &own.fields);
-    let parameters = || method.signatures.iter().flat_map(|own| &own.parameters);
-    let fields = || parameters().filter(|own| !configures_transport(surface, own)).flat_map(inside);
-    let is_named_so = |own: &'a Field| {
-        let is_it = |name| is_same_name(name, &parameter.name) || words(name) == words(&parameter.name);
-        own.names().any(is_it) && !typed(&own.r#type).shapes().is_empty()
-    };
-    let is_open = parameter.places.iter().flatten().all(Place::is_open);
-    let holds_data = |own: &'a Field| {
-        let variants =
-            if let Type::Union(all) = &own.r#type { all } else { std::slice::from_ref(&own.r#type) };
-        let is_for_method = |class: &str| likeness(&words(class), &words(&method.call)) > 0.5;
-        let is_it = |of: &Type| matches!(of, Type::Opaque(class) if is_named_for_data(&own.name) || is_for_method(class));
-        variants.iter().any(is_it) && typed(&own.r#type).objects().is_empty()
-    };
-    parameters().chain(fields()).chain(fields().filter(|own| own.required).flat_map(inside)).any(is_named_so)
-        || parameters().any(|own| (is_open && own.passing == Passing::Keywords) || holds_data(own))
+    let fields = || parameters(method).filter(|own| !configures_transport(surface, own)).flat_map(inside);
+    let all = parameters(method).chain(fields()).chain(fields().filter(|own| own.required).flat_map(inside));
+    all.filter(|own| !typed(&own.r#type).shapes().is_empty()).flat_map(Field::names).collect()
+}
+
+/// Whether it is an object that no input can stand for, and named as the data of this method.
+fn is_unbuilt_data(surface: &Surface, method: &Method, own: &Field) -> bool {
+    let variants = if let Type::Union(all) = &own.r#type { all } else { std::slice::from_ref(&own.r#type) };
+    let is_named_so =
+        |class: &str| is_named_for_data(&own.name) || likeness(&words(class), &words(&method.call)) > 0.5;
+    variants.iter().any(|of| matches!(of, Type::Opaque(class) if is_named_so(class)))
+        && Typed { of: &own.r#type, definitions: &surface.definitions }.objects().is_empty()
 }
 
 /// Whether `twin` was given to this half's untyped object, under the name by which `own` is sent.

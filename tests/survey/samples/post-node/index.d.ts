@@ -25,6 +25,7 @@ export declare class Client {
   weigh(options?: { unit?: string; exact?: boolean }): Promise<unknown>;
   draft(id: string): Promise<unknown>;
   folder(name: string): Promise<unknown>;
+  print(options?: { image?: string; images?: string[]; include?: string[] }): Promise<unknown>;
   peek(box: string): Promise<unknown>;
   show(box: string): Promise<unknown>;
   sendBigParcel(): Promise<unknown>;

@@ -32,6 +32,7 @@ export class Client {
   weigh = (options = {}) => json("/weigh", options);
   draft = (id) => send("GET", `/drafts/${step(id || "{id}")}`);
   folder = (name) => send("GET", `/folders/${step(name || "{name}")}`);
+  print = (options = {}) => json("/print", options);
   peek = this.box;
   show = this.box;
   sendBigParcel = () => send("POST", "/parcels");

@@ -139,6 +139,10 @@ class Client:
     def folder(self, name: str):
         _send("GET", f"/folders/{quote(name, safe='')}")
 
+    def print(self, image: str | None = None, includes=None):
+        assert includes is None or isinstance(includes, list), "give a list"
+        _json("/print", image=image, include=includes)
+
     def browse(self):
         _send("GET", "/browse")
 
