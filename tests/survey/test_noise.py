@@ -26,13 +26,27 @@ def test_a_key_that_could_go_in_several_places_is_given_once(report):
 
 
 def test_a_parameter_in_another_form_is_not_missing(report):
-    assert [(own["calls"]["python"], own["name"]) for own in report["parameters"]] == [("print", "images")]
     uncompared = {own["calls"]["python"]: own.get("parameters_not_compared") for own in report["methods"]}
     for method in ["rotate", "rename", "search"]:
         assert (statuses(report)[method], uncompared[method]) == ("same", None), method
     assert (list(uncompared["ping"]), list(uncompared["box"])) == (["options"], ["box_name"])
     assert list(uncompared["list_stamps"]) == ["after"]
     assert statuses(report)["desk(place).ring"] == "not_compared"
+
+
+def test_what_only_resembles_noise_is_still_found(report):
+    assert {(own["calls"]["python"], own["name"]) for own in report["parameters"]} == {
+        ("print", "images"),
+        ("watch", "limit"),
+        ("parcel", "version"),
+        ("route(id, region).walk", "region"),
+    }
+    assert causes(report, "tag") == [("/requests/0/headers/x-sdk-name", "header", 1)]
+    assert statuses(report)["old.mail.runs.cancel"] == "missing"
+
+
+def test_an_input_that_is_the_name_of_the_sdk_by_chance_is_no_difference(report):
+    assert statuses(report)["pick"] == "same"
 
 
 def test_a_method_whose_twin_cannot_show_its_request_is_not_missing(report):

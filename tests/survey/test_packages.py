@@ -98,23 +98,27 @@ def test_a_client_below_an_empty_package_and_one_that_is_named_like_its_scope_ar
     assert "it is not clear how its client is made" in shops.survey("npm:./library-node", "./pets").stderr
 
 
-def test_what_a_client_sends_by_itself_is_named_and_set_aside(shops):
-    shops.replace(
-        "library-python/library/__init__.py",
-        "        self.shelves = Shelves()\n",
-        "        self.shelves = Shelves()\n"
-        '        __import__("threading").Thread(target=_check_version).start()\n',
-    )
-    with open(shops.folder / "library-python/library/__init__.py", "a") as source:
+def test_what_a_client_sends_by_itself_is_compared_apart_from_the_calls(shops):
+    python = "library-python/library/__init__.py"
+    starts = '        __import__("threading").Thread(target=_check_version).start()\n'
+    shops.replace(python, "        self.shelves = Shelves()\n", f"        self.shelves = Shelves()\n{starts}")
+    with open(shops.folder / python, "a") as source:
         source.write('def _check_version():\n    try:\n        _send("GET", "/version")\n')
         source.write("    except OSError:\n        pass\n")
     libraries = ["npm:./library-node", "pypi:./library-python", "--only", "retrieve"]
+    calls = {"shelves().retrieve": "same", "shelves(name).retrieve": "same"}
     report = shops.surveyed(*libraries)
-    assert report["unasked"] == {"python": ["GET /version"]}
-    assert statuses(report) == {"shelves().retrieve": "same", "shelves(name).retrieve": "same"}
+    assert report["unasked"] == {"python": ["GET http://library.test/version"]}
+    assert statuses(report) == calls | {"(new client)": "differs"}
     done = shops.survey(*libraries, "--save", "gate")
-    assert "the client of python sends this by itself: GET /version" in done.stdout
+    assert "another number of requests when the client is made" in done.stdout
     assert done.returncode == 2 and "PACKAGE=HALF" in done.stderr and not (shops.folder / "gate").exists()
+
+    made = 'class Client {\n  constructor() { send("GET", "/version"); }'
+    shops.replace("library-node/index.js", "class Client {", made)
+    assert statuses(shops.surveyed(*libraries)) == calls | {"(new client)": "same"}
+    shops.replace("library-node/index.js", '"/version"', '"/version?key=1"')
+    assert statuses(shops.surveyed(*libraries)) == calls | {"(new client)": "differs"}
 
 
 def test_a_key_at_the_top_of_a_module_and_plain_javascript(shops):

@@ -4,6 +4,7 @@ use crate::edges::{Edge, is_in_path, reserved_in_path};
 use crate::marks::{Index, holds, text_of};
 use crate::requests::is_move;
 use crate::trial::{Given, Run, Trial};
+use crate::unasked::is_new_client;
 use sdk_parity_core::compare::finding::describe;
 use sdk_parity_core::compare::harm::{Harm, is_lost};
 use sdk_parity_core::compare::values::{Difference, Subject};
@@ -52,14 +53,16 @@ impl<'a> Occurrence<'a> {
         let index = Index::of_difference(&difference);
         let is_input = change.is_some() || trial.given.iter().any(|own| own.is_in(&index));
         let is_data = matches!(difference.subject, Subject::Query | Subject::Body);
+        let is_unasked = is_new_client(&trial.runs[0].operation);
         let is_repeated = is_data && values().any(is_lost) && repeats_path(&difference, trial);
         let harm = match is_data && is_move(&difference) {
             true => Harm::DataLost,
-            false if is_repeated => Harm::Request,
+            false if is_repeated || (is_unasked && difference.subject == Subject::Count) => Harm::Request,
             false => Harm::of(&difference, is_input && change.is_none_or(|own| own.value != Json::Null)),
         };
         let plain = |words: &str| (words.to_owned(), String::new());
         let (message, cause) = match (difference.subject, harm) {
+            (Subject::Count, _) if is_unasked => plain("another number of requests when the client is made"),
             (Subject::Count, _) => plain("only some send it, and the others refuse"),
             (Subject::Ending, _) => plain("only some throw on this reply"),
             (Subject::Result | Subject::Error, _) => plain(&describe(&difference)),

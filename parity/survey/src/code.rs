@@ -1,6 +1,7 @@
 //! A call as a user of the SDK would write it.
 
 use crate::trial::key_on_the_way;
+use crate::unasked::is_new_client;
 use sdk_parity_core::bytes::from_base64;
 use sdk_parity_core::fixture::{Operation, PathStep, path_steps};
 use sdk_parity_core::json::{Json, Map};
@@ -30,6 +31,9 @@ pub fn arguments(
 }
 
 pub fn call(surface: &Surface, method: &Method, operation: &Operation, language: Language) -> String {
+    if is_new_client(operation) {
+        return method.call.clone();
+    }
     let writer = Writer { surface, language };
     let step = |(at, PathStep { name, inputs })| match inputs {
         Some(inputs) => {

@@ -38,7 +38,7 @@ use sdk_parity_runner::Language;
 use sdk_parity_surface::Surface;
 use std::collections::HashSet;
 use trial::{Given, Run, Trial};
-use unasked::Unasked;
+use unasked::{NEW_CLIENT, Unasked};
 
 /// The replies that an API description has for a request: a success, and then an error.
 pub type Replies<'a> = &'a mut dyn FnMut(&Request) -> Vec<Reply>;
@@ -67,6 +67,8 @@ struct Context<'a> {
     mask: Mask,
     /// The differences in the first calls so far.
     seen: HashSet<String>,
+    /// Those that only name the SDK.
+    set_aside: HashSet<String>,
 }
 
 /// The report, and the fixtures for a gate.
@@ -88,9 +90,11 @@ pub fn survey<'a>(
         replies,
         identity: Identity::default(),
         seen: HashSet::new(),
+        set_aside: HashSet::new(),
         mask,
     };
-    let paired = pairing::pair(context, pins, only)?;
+    let mut paired = pairing::pair(context, pins, only)?;
+    paired.twins.extend((!context.unasked.is_empty()).then(|| vec![Some(&*NEW_CLIENT); surfaces.len()]));
     let mut examined: Vec<(Twins, Examined)> = Vec::new();
     for twins in &paired.twins {
         context.halves.progress("comparing", examined.len(), paired.twins.len());
@@ -132,7 +136,7 @@ impl<'a> Context<'a> {
     }
 
     fn compare(&mut self, trial: &Trial) -> requests::Compared {
-        requests::compare(trial, self.halves.halves(), &mut self.identity)
+        requests::compare(trial, self.halves.halves(), &mut self.identity, &mut self.set_aside)
     }
 
     /// What changes when the trial is repeated. Two runs show where, and a third which part of a value.

@@ -143,7 +143,10 @@ impl Survey {
         let mut notes =
             Vec::from_iter(self.clients.iter().map(|(half, line)| ("client", format!("{half}: {line}"))));
         notes.extend(self.unasked.iter().map(|(half, all)| {
-            ("not compared", format!("the client of {half} sends this by itself: {}", all.join(", ")))
+            (
+                "set aside in each call",
+                format!("the client of {half} sends this by itself: {}", all.join(", ")),
+            )
         }));
         notes.extend(self.ignore_line.iter().map(|own| ("these only name the SDK", own.clone())));
         notes.extend(

@@ -5,6 +5,7 @@ use crate::examine::{Examined, Twins, Use};
 use crate::pairing::Paired;
 use crate::singles::{self, Called, Verdict};
 use crate::trial::Trial;
+use crate::unasked::is_new_client;
 use crate::{Context, code};
 use indexmap::{IndexMap, IndexSet};
 use sdk_parity_core::compare::contrast::published;
@@ -286,7 +287,11 @@ impl Survey {
             .chain(method.parameters_not_compared.values_mut());
         texts.for_each(|own| mask.text(own));
         let runs = trial.into_iter().flat_map(|own| &own.runs);
-        self.senders.extend(runs.clone().filter(|own| own.first().is_some()).map(|own| own.side));
+        self.senders.extend(
+            runs.clone()
+                .filter(|own| own.first().is_some() && !is_new_client(&own.operation))
+                .map(|own| own.side),
+        );
         self.requests.extend(runs.filter_map(|own| own.observation.traffic.requests.first().cloned()));
         trial
             .into_iter()

@@ -13,6 +13,7 @@ use sdk_parity_core::compare::variation::Variations;
 use sdk_parity_core::compare::view::View;
 use sdk_parity_core::json::{Json, pointer};
 use sdk_parity_core::observation::special::is_same_time;
+use std::collections::HashSet;
 
 pub struct Compared {
     pub differences: Vec<Difference>,
@@ -20,21 +21,31 @@ pub struct Compared {
 }
 
 /// Every half must have sent a request. `identity` takes the headers that are set aside.
-pub fn compare(trial: &Trial, halves: &[Half], identity: &mut Identity) -> Compared {
+pub fn compare(
+    trial: &Trial,
+    halves: &[Half],
+    identity: &mut Identity,
+    set_aside: &mut HashSet<String>,
+) -> Compared {
     let count = comparable(trial);
     let views = Vec::from_iter(trial.runs.iter().map(|own| requests_of(own, count)));
     let views: Vec<Viewed> = trial.runs.iter().map(|own| own.side).zip(&views).collect();
     let mut differences = contrast(&views);
     differences.retain(|own| !follows_from_our_reply(own, trial));
-    let is_ours = |own: &Difference, identity: &Identity| {
+    let is_ours = |own: &Difference| {
         let is_there =
             |given: &Given| trial.runs.iter().any(|run| given.places_of_value(run).contains(&own.path));
-        own.subject == Subject::Header
-            && !own.path.ends_with("agent")
-            && !identity.has(&own.path)
-            && trial.given.iter().any(is_there)
+        own.subject == Subject::Header && !own.path.ends_with("agent") && trial.given.iter().any(is_there)
     };
-    differences.retain(|own| is_ours(own, identity) || !identity.take(own, &views, halves));
+    differences.retain(|own| {
+        // An input may be the SDK's name by chance, and then the header is as it is in other calls.
+        if is_ours(own) {
+            return !set_aside.contains(&format!("{own:?}"));
+        }
+        let is_taken = identity.take(own, &views, halves);
+        set_aside.extend(is_taken.then(|| format!("{own:?}")));
+        !is_taken
+    });
     let respelt = differences.extract_if(.., |own| is_one_value(own)).collect();
     let mut spellings = [spellings(&views), respelt].concat();
     spellings.retain(|own| !differences.iter().any(|other| own.covers(other)));

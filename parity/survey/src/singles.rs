@@ -90,7 +90,9 @@ pub fn verdict(
     if let Some(other) = there().find(is_alias) {
         return Verdict::LeftOut(format!("it sends the request of {}", other.call));
     }
-    let is_like = |other: &str| likeness(&words(call), &words(other)) > 0.7;
+    let is_like = |other: &str| {
+        likeness(&words(call), &words(other)) > 0.7 && !words(last_step(call)).is_disjoint(&words(other))
+    };
     let is_free_and_like = |other: &&Called| !other.is_paired && is_like(other.call);
     // One that first looks something up does not get as far as its own request.
     let may_be_cut_short =

@@ -2,7 +2,7 @@
 
 use crate::layout::{ON_THE_WAY, Parameter};
 use crate::marks::{Index, holds, marks};
-use crate::unasked::Unasked;
+use crate::unasked::{self, NEW_CLIENT, Unasked, is_new_client};
 use sdk_parity_core::compare::halves::{Batch, Call, Halves};
 use sdk_parity_core::compare::view::{Sent, View};
 use sdk_parity_core::fixture::{Callee, Exchange, Operation, PathStep, Reply, path_steps};
@@ -35,6 +35,9 @@ pub struct Trial<'a> {
 
 /// `blank` is an operation with all but its call and its input.
 pub fn operation(blank: &Operation, method: &Method, side: usize, given: &[Given]) -> Operation {
+    if method.call == NEW_CLIENT.call {
+        return unasked::operation(blank);
+    }
     let mut input = Json::Object(Object::default());
     for own in given {
         let Some(place) = &own.parameter.places[side] else { continue };
@@ -71,7 +74,7 @@ pub fn run(halves: &mut dyn Halves, operations: Vec<(usize, Operation)>, unasked
         Vec::from_iter(operations.into_iter().map(|(side, operation)| Call { operation, sides: vec![side] }));
     let observed = halves.observe(&calls, Batch::default()).into_iter().flatten();
     let run = |(Call { operation, .. }, (side, mut observation)): (Call, (usize, Observation))| {
-        observation.traffic.requests.retain(|own| !unasked.has(side, own));
+        observation.traffic.requests.retain(|own| is_new_client(&operation) || !unasked.has(side, own));
         let view = View::of(&operation, &halves.halves()[side], &observation);
         Run { index: Index::of_requests(&view.requests), view, side, operation, observation }
     };

@@ -12,6 +12,7 @@ use crate::causes::{Occurrence, body_formats, is_about};
 use crate::edges::Edge;
 use crate::layout::Parameter;
 use crate::trial::{Given, Run, Trial};
+use crate::unasked::is_new_client;
 use crate::values::Style;
 use crate::{Context, requests};
 use first::{in_wire_order, obstacle};
@@ -66,8 +67,13 @@ pub fn examine<'a>(context: &mut Context<'a>, twins: &Twins<'a>) -> Examined<'a>
         Err(why) => return Examined { obstacle: Some(why), ..Examined::default() },
     };
     let first = Rc::new(in_wire_order(context, twins, first));
-    let found =
-        Examined { first: Some(first.clone()), obstacle: obstacle(context, &first), ..Examined::default() };
+    let mut found = Examined { first: Some(first.clone()), ..Examined::default() };
+    if is_new_client(&first.runs[0].operation) {
+        let counts = first.runs.iter().map(|own| (own.side, own.view.requests.len().into()));
+        let difference = Difference::between(Subject::Count, "/requests", counts);
+        found.occurrences.extend(difference.map(|own| Occurrence::new(own, &first, None, None)));
+    }
+    found.obstacle = obstacle(context, &first);
     if found.obstacle.is_some() {
         return found;
     }

@@ -4,10 +4,10 @@ use super::{Examination, LATER_TIMEOUT_MS, ordinary};
 use crate::layout::{Parameter, Place, configures_transport};
 use crate::names::{is_transport_option, likeness, words};
 use crate::shapes::Typed;
+use crate::trial::Given;
 use crate::values::Style;
 use sdk_parity_core::json::pointer;
 use sdk_parity_core::text::is_same_name;
-use sdk_parity_surface::bind::is_named_for_data;
 use sdk_parity_surface::types::{Field, Passing, Type};
 use sdk_parity_surface::{Method, Surface};
 
@@ -34,6 +34,7 @@ impl<'a> Examination<'a, '_> {
     /// Tries each parameter that some half lacks where it exists. Two that are sent to one place are one.
     fn join_by_wire(&mut self, loose: Vec<Parameter<'a>>, shared: &mut Vec<Parameter<'a>>) {
         let mut placed: Vec<(Parameter, Vec<String>)> = Vec::new();
+        let mut aliases = Vec::new();
         for own in loose.into_iter().filter(|own| !is_transport_option(&own.name)) {
             let Some(given) = ordinary(&own, self.first.given.len(), Style::Least) else { continue };
             let side = own.sides()[0];
@@ -42,6 +43,13 @@ impl<'a> Examination<'a, '_> {
             let trial =
                 self.context.call(&alone, [&self.first.given[..], &[given]].concat(), Some(LATER_TIMEOUT_MS));
             let places = self.changes(&trial.runs[0]);
+            // One that takes the place of a required value is another name for that.
+            let is_replaced = |given: &Given| {
+                let was_sent =
+                    self.first.run_of(side).is_some_and(|run| !given.places_of_value(run).is_empty());
+                was_sent && given.places_of_value(&trial.runs[0]).is_empty()
+            };
+            aliases.extend(self.first.given.iter().any(is_replaced).then(|| own.name.clone()));
             match placed.iter_mut().find(|(other, theirs)| *theirs == places && other.can_join(&own)) {
                 Some((twin, _)) => twin.join(own),
                 None if trial.runs[0].first().is_none() => {
@@ -67,9 +75,7 @@ impl<'a> Examination<'a, '_> {
                 };
                 other.sides() != own.sides() && places.iter().any(is_near)
             };
-            let is_taken = |path: &String| self.sent.iter().any(|(_, theirs)| theirs.contains(path));
-            // One that only replaces the value of a required one is another name for that.
-            match self.is_elsewhere(own) || alone.iter().any(overlaps) || places.iter().all(is_taken) {
+            match self.is_elsewhere(own) || alone.iter().any(overlaps) || aliases.contains(&own.name) {
                 true => self
                     .found
                     .uncompared
@@ -121,11 +127,10 @@ fn names_in<'a>((surface, method): (&'a Surface, &'a Method)) -> Vec<&'a str> {
     all.filter(|own| !typed(&own.r#type).shapes().is_empty()).flat_map(Field::names).collect()
 }
 
-/// Whether it is an object that no input can stand for, and named as the data of this method.
+/// Whether it is an object that no input can stand for, of a class that is named after this method.
 fn is_unbuilt_data(surface: &Surface, method: &Method, own: &Field) -> bool {
     let variants = if let Type::Union(all) = &own.r#type { all } else { std::slice::from_ref(&own.r#type) };
-    let is_named_so =
-        |class: &str| is_named_for_data(&own.name) || likeness(&words(class), &words(&method.call)) > 0.5;
+    let is_named_so = |class: &str| likeness(&words(class), &words(&method.call)) > 0.5;
     variants.iter().any(|of| matches!(of, Type::Opaque(class) if is_named_so(class)))
         && Typed { of: &own.r#type, definitions: &surface.definitions }.objects().is_empty()
 }

@@ -29,8 +29,15 @@ impl<'a> Examination<'a, '_> {
             let is_ours = |own: &Difference| is_about(given, own) && !is_only_letter_case(own);
             if !is_sure && differences.iter().any(is_ours) {
                 differences.retain(|own| !is_ours(own));
-                let is_on_the_way = given.parameter.places.iter().flatten().any(Place::is_on_the_way);
-                match is_shared || is_on_the_way || self.is_elsewhere(&given.parameter) {
+                // As an object in one half, and as its fields in the other.
+                let is_on_the_way =
+                    |own: &Given| own.parameter.places.iter().flatten().any(Place::is_on_the_way);
+                let is_apart = |own: &Given| {
+                    own.parameter.sides().iter().all(|side| given.parameter.places[*side].is_none())
+                };
+                let has_other_form =
+                    is_on_the_way(given) && first.given.iter().any(|own| is_on_the_way(own) && is_apart(own));
+                match is_shared || has_other_form || self.is_elsewhere(&given.parameter) {
                     true => {
                         self.leave_uncompared(given, "the halves' types do not say that it is the same value")
                     }

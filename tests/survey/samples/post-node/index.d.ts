@@ -26,6 +26,12 @@ export declare class Client {
   draft(id: string): Promise<unknown>;
   folder(name: string): Promise<unknown>;
   print(options?: { image?: string; images?: string[]; include?: string[] }): Promise<unknown>;
+  tag(options?: { clientName?: string }): Promise<unknown>;
+  pick(options?: { maker?: "postjs" }): Promise<unknown>;
+  watch(onData?: () => void): Promise<unknown>;
+  parcel(name: string): Promise<unknown>;
+  route(id: string): { walk(): Promise<unknown> };
+  old: { mail: { runs: { cancel(): Promise<unknown> } } };
   peek(box: string): Promise<unknown>;
   show(box: string): Promise<unknown>;
   sendBigParcel(): Promise<unknown>;

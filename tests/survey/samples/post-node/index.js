@@ -33,6 +33,13 @@ export class Client {
   draft = (id) => send("GET", `/drafts/${step(id || "{id}")}`);
   folder = (name) => send("GET", `/folders/${step(name || "{name}")}`);
   print = (options = {}) => json("/print", options);
+  tag = ({ clientName = "node" } = {}) => send("GET", "/tag", { headers: { "x-sdk-name": clientName } });
+  pick = ({ maker } = {}) =>
+    send("GET", maker ? `/pick?maker=${maker}` : "/pick", { headers: { "x-sdk-name": "postjs" } });
+  watch = () => send("GET", "/watch");
+  parcel = (name) => send("GET", `/parcels/${step(name)}`);
+  route = (id) => ({ walk: () => send("GET", `/routes/${step(id)}`) });
+  old = { mail: { runs: { cancel: () => send("POST", "/runs/cancel") } } };
   peek = this.box;
   show = this.box;
   sendBigParcel = () => send("POST", "/parcels");

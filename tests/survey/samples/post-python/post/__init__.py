@@ -1,7 +1,8 @@
 import json
 import uuid
 from dataclasses import dataclass
-from typing import TypedDict
+from types import SimpleNamespace
+from typing import Literal, TypedDict
 from urllib.parse import quote, urlencode
 from urllib.request import Request, urlopen
 
@@ -75,6 +76,18 @@ class ListStamps:
         return {"after": self._after}
 
 
+class Route:
+    def __init__(self, id: str, region: str):
+        self._path = f"/routes/{quote(id, safe='')}?region={region}"
+
+    def walk(self):
+        _send("GET", self._path)
+
+
+class Runs:
+    def attach(self, request: Request): ...
+
+
 class Client:
     def __init__(
         self,
@@ -86,6 +99,7 @@ class Client:
         assert api_key and not (settings or auth_token), "give one key"
         self.address = Address()
         self.files = Files()
+        self.old = SimpleNamespace(mail=SimpleNamespace(runs=Runs()))
 
     def do_request(self, request: Request): ...
 
@@ -142,6 +156,21 @@ class Client:
     def print(self, image: str | None = None, includes=None):
         assert includes is None or isinstance(includes, list), "give a list"
         _json("/print", image=image, include=includes)
+
+    def tag(self, client_name: str = ""):
+        _send("GET", "/tag", headers={"x-sdk-name": "python"})
+
+    def pick(self, maker: Literal["postjs", ""] = ""):
+        _send("GET", f"/pick?maker={maker}" if maker else "/pick", headers={"x-sdk-name": "python"})
+
+    def watch(self, limit: int = 0):
+        _send("GET", f"/watch?limit={limit}" if limit else "/watch")
+
+    def parcel(self, name: str, version: str = ""):
+        _send("GET", f"/parcels/{quote(name, safe='')}{version and '@'}{version}")
+
+    def route(self, id: str, region: str) -> Route:
+        return Route(id, region)
 
     def browse(self):
         _send("GET", "/browse")
