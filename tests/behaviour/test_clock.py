@@ -96,6 +96,9 @@ def test_every_wait_and_every_clients_timeout_is_virtual(tmp_path, half):
 def test_slow_work_in_node_takes_no_virtual_time(tmp_path):
     fetching = clocked("fetching", "beside_a_fetch", result=[0] * 3, exchanges=[get()])
     table = [(fetching, []), (clocked("hashing", "beside_a_short_timer", result=[0] * 3), [])]
+    # As undici's parser may be, which an earlier operation or the import has begun to compile.
+    table += [(real(clocked("earlier", "start_compiling")), [])]
+    table += [(clocked("compiling", "beside_compiling", result=[0] * 3), [])]
     report = judged(tmp_path, "timing", [row[0] for row in table], halves=["typescript"])
     assert_table(report, "typescript", table)
 

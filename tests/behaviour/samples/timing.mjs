@@ -49,6 +49,19 @@ async function timed(work) {
   return [Date.now() - date, performance.now() - monotonic, Number(process.hrtime.bigint() - precise) / 1e6];
 }
 
+let compiled;
+
+/** A hundred functions, each of a million `nop`s. */
+function largeModule() {
+  const size = (length) => [0, 7, 14, 21].map((shift) => ((length >> shift) & 127) | 128).concat(0);
+  const sized = (bytes) => Buffer.concat([Buffer.from(size(bytes.length)), bytes]);
+  const body = sized(Buffer.concat([Buffer.of(0), Buffer.alloc(1e6, 1), Buffer.of(11)]));
+  return Buffer.concat([
+    Buffer.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 3, 101, 100, ...Buffer.alloc(100), 10),
+    sized(Buffer.concat([Buffer.of(100), ...Array(100).fill(body)])),
+  ]);
+}
+
 export default defineHalf({
   client: (config) => config.base_url,
   handlers: {
@@ -71,6 +84,14 @@ export default defineHalf({
       const slow = { name: "PBKDF2", hash: "SHA-256", salt: Buffer.alloc(8), iterations: 3_000_000 };
       setTimeout(() => {}, 50);
       return timed(() => crypto.subtle.deriveBits(slow, key, 256));
+    },
+    start_compiling() {
+      compiled = WebAssembly.compile(largeModule());
+      return null;
+    },
+    beside_compiling() {
+      setTimeout(() => {}, 50);
+      return timed(() => compiled);
     },
     async poll(base, pauses) {
       for (const pause of pauses) await sleep(pause ?? Math.random() * 1000).then(() => get(base));

@@ -115,23 +115,15 @@ function followWork(patches: Patches): void {
       timeline[kind] -= 1;
     };
   };
-  const promising = (owner: object, prefix: string, names: string[]) => {
-    for (const name of names) {
-      patches.hook(owner, `${prefix}.${name}`, (real) => {
-        const promise = real() as Promise<unknown>;
-        const end = begin("finiteWork");
-        if (end) promise.then(end, end);
-        return promise;
-      });
-    }
-  };
   const subtle = ["digest", "sign", "verify", "encrypt", "decrypt", "generateKey", "deriveBits", "deriveKey"];
-  promising(Object.getPrototypeOf(webcrypto.subtle), "SubtleCrypto", subtle);
-  // undici compiles its HTTP parser for the first request, in the main context also under Jest.
-  promising(require("node:vm").runInThisContext("globalThis.WebAssembly") ?? {}, "WebAssembly", [
-    "compile",
-    "instantiate",
-  ]);
+  for (const name of subtle) {
+    patches.hook(Object.getPrototypeOf(webcrypto.subtle), `SubtleCrypto.${name}`, (real) => {
+      const promise = real() as Promise<unknown>;
+      const end = begin("finiteWork");
+      if (end) promise.then(end, end);
+      return promise;
+    });
+  }
   patches.hook(
     Object.getPrototypeOf(Object.getPrototypeOf(require("node:zlib").Gzip.prototype)),
     "ZlibBase._transform",

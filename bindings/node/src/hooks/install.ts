@@ -5,6 +5,7 @@ import { syncBuiltinESMExports } from "node:module";
 import { type Loaded, ParityError } from "../runtime/native.js";
 import { outside, tracedRun } from "../runtime/runs.js";
 import { timeReaders } from "./clock.js";
+import { followCompiling } from "./compiling.js";
 import { hookExit } from "./exits.js";
 import { hookFakeTimers } from "./fake-timers.js";
 import { guard } from "./guard.js";
@@ -36,6 +37,7 @@ const guarding = new Patches((patches) => {
 const wholeRun = new Patches((patches) => {
   hookFakeTimers(patches);
   hookProxies(patches);
+  followCompiling(patches);
   patches.onUndo(guarding.hold());
 });
 

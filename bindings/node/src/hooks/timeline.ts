@@ -3,6 +3,7 @@
 import { call } from "../runtime/native.js";
 import { outside, type Run, within } from "../runtime/runs.js";
 import { clearTimeout, monotonicNanoseconds, setImmediate, setTimeout } from "../runtime/timers.js";
+import { compiling } from "./compiling.js";
 import { reportUncaught } from "./uncaught.js";
 
 /** Node's `Timeout`. Its real delay is put out of reach, and it is fired from here. */
@@ -51,7 +52,7 @@ export class Timeline {
   started = 0;
   /** Compression under way in other threads. It stalls if nobody reads its output. */
   work = 0;
-  /** Hashing and compiling, which end by themselves, so time waits for them however busy the machine is. */
+  /** Hashing, which like compiling ends by itself, so time waits for it however busy the machine is. */
   finiteWork = 0;
   readonly #pending = new Map<Timer, Pending>();
   #othersWork = countWork();
@@ -129,11 +130,12 @@ export class Timeline {
     const [first, now] = [this.#first(), realMs()];
     const waitMs = first ? (first[1].dueUs - this.nowUs) / 1000 : Number.POSITIVE_INFINITY;
     this.#othersWork = Math.min(this.#othersWork, countWork());
+    const finiteWork = this.finiteWork + compiling.count;
     const isIdle =
-      started === this.started && this.work + this.finiteWork === 0 && countWork() === this.#othersWork;
+      started === this.started && this.work + finiteWork === 0 && countWork() === this.#othersWork;
     const since = isIdle ? quietSince : now;
     const isQuiet = isIdle && now - since >= (first ? Math.min(waitMs * QUIET_SHARE, LONGEST_QUIET_MS) : 0);
-    if (this.finiteWork > 0) this.#movedAt = now;
+    if (finiteWork > 0) this.#movedAt = now;
     const mayJump = isQuiet || now - this.#movedAt > Math.min(Math.max(waitMs, 100), LONGEST_HOLD_MS);
     const jump = call("jump", [this.id, mayJump ? wakeups : null, first?.[1].dueUs ?? null]);
     const isWaiting = mayJump && wakeups !== null && jump.wakeups === wakeups;
