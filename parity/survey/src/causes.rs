@@ -48,8 +48,6 @@ impl<'a> Occurrence<'a> {
         }
         let (whole_change, change) = (change, change.filter(is_effect));
         let edge = edge.filter(|_| change.is_some());
-        let outline =
-            Vec::from_iter(values().map(|own| outline(own, trial, change.filter(|_| edge.is_some()))));
         let index = Index::of_difference(&difference);
         let is_input = change.is_some() || trial.given.iter().any(|own| own.is_in(&index));
         let is_data = matches!(difference.subject, Subject::Query | Subject::Body);
@@ -92,7 +90,9 @@ impl<'a> Occurrence<'a> {
                     (Subject::Url, Some(Edge::Empty)) => Vec::from_iter(
                         values().map(|own| format!("{:?}", own.and_then(Json::as_str).map(str::is_empty))),
                     ),
-                    _ => outline,
+                    _ => Vec::from_iter(
+                        values().map(|own| outline(own, trial, change.filter(|_| edge.is_some()))),
+                    ),
                 };
                 format!("{:?} {edge:?} {given:?} {cause} {sides:?} {outline:?}", difference.subject)
             }

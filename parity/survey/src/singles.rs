@@ -90,14 +90,17 @@ pub fn verdict(
     if let Some(other) = there().find(is_alias) {
         return Verdict::LeftOut(format!("it sends the request of {}", other.call));
     }
+    let (all_words, last_words) = (words(call), words(last_step(call)));
     let is_like = |other: &str| {
-        likeness(&words(call), &words(other)) > 0.7 && !words(last_step(call)).is_disjoint(&words(other))
+        let theirs = words(other);
+        likeness(&all_words, &theirs) > 0.7 && !last_words.is_disjoint(&theirs)
     };
-    let is_free_and_like = |other: &&Called| !other.is_paired && is_like(other.call);
+    let is_free_and_like = |other: &Called| !other.is_paired && is_like(other.call);
     // One that first looks something up does not get as far as its own request.
-    let may_be_cut_short =
-        |(sent, other): &&(Option<String>, Called)| sent.is_none() || words(other.call) == words(call);
-    let silent = all.iter().filter(may_be_cut_short).map(|(_, own)| own).filter(is_free_and_like);
+    let may_be_cut_short = |(sent, other): &&(Option<String>, Called)| {
+        is_free_and_like(other) && (sent.is_none() || words(other.call) == all_words)
+    };
+    let silent = all.iter().filter(may_be_cut_short).map(|(_, own)| own);
     let uncalled = singles.iter().filter(|own| own.trial.is_err() && is_like(&own.method.call));
     let near = (there().filter(|own| !is_crowded || is_free_and_like(own)).chain(silent))
         .map(|own| (own.side, own.call))

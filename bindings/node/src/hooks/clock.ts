@@ -116,13 +116,9 @@ function followWork(patches: Patches): void {
     };
   };
   const subtle = ["digest", "sign", "verify", "encrypt", "decrypt", "generateKey", "deriveBits", "deriveKey"];
+  const subtleCrypto = Object.getPrototypeOf(webcrypto.subtle);
   for (const name of subtle) {
-    patches.hook(Object.getPrototypeOf(webcrypto.subtle), `SubtleCrypto.${name}`, (real) => {
-      const promise = real() as Promise<unknown>;
-      const end = begin("finiteWork");
-      if (end) promise.then(end, end);
-      return promise;
-    });
+    patches.hookUntilSettled(subtleCrypto, `SubtleCrypto.${name}`, () => begin("finiteWork"));
   }
   patches.hook(
     Object.getPrototypeOf(Object.getPrototypeOf(require("node:zlib").Gzip.prototype)),

@@ -8,15 +8,12 @@ export const compiling = { count: 0 };
 export function followCompiling(patches: Patches): void {
   // undici is in the main context also under Jest.
   const owner = require("node:vm").runInThisContext("globalThis.WebAssembly") ?? {};
-  const end = () => {
-    compiling.count -= 1;
+  const begin = () => {
+    compiling.count += 1;
+    return () => {
+      compiling.count -= 1;
+    };
   };
-  for (const name of ["compile", "instantiate"]) {
-    patches.hook(owner, `WebAssembly.${name}`, (real) => {
-      const promise = real() as Promise<unknown>;
-      compiling.count += 1;
-      promise.then(end, end);
-      return promise;
-    });
-  }
+  for (const name of ["compile", "instantiate"])
+    patches.hookUntilSettled(owner, `WebAssembly.${name}`, begin);
 }

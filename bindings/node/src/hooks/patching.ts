@@ -73,6 +73,16 @@ export class Patches {
     this.hook(owner, name, (real, args, self) => (isOn ? hook(real, args, self) : real()), switchOff);
   }
 
+  /** For a function that gives a promise. What `begin` gives is called once that has settled. */
+  hookUntilSettled(owner: object, name: string, begin: () => (() => void) | undefined): void {
+    this.hook(owner, name, (real) => {
+      const promise = real() as Promise<unknown>;
+      const end = begin();
+      if (end) promise.then(end, end);
+      return promise;
+    });
+  }
+
   subscribe(channel: string, listener: (message: unknown) => void): void {
     subscribe(channel, listener);
     this.onUndo(() => unsubscribe(channel, listener));

@@ -98,11 +98,11 @@ impl<'a> Examination<'a, '_> {
             sides.filter_map(|side| Some((&self.context.surfaces[side], self.twins[side]?)))
         };
         let has = |names: Vec<&str>, name: &str| names.iter().any(|own| is_same_name(own, name));
+        let own_words = words(&parameter.name);
         // `includes` is `include`, unless one half has both.
         let is_it = |name: &str| {
             is_same_name(name, &parameter.name)
-                || (words(name) == words(&parameter.name)
-                    && !methods(true).any(|own| has(names_in(own), name)))
+                || (words(name) == own_words && !methods(true).any(|own| has(names_in(own), name)))
         };
         let is_open = parameter.places.iter().flatten().all(Place::is_open);
         methods(false).any(|(surface, method)| {

@@ -32,11 +32,11 @@ impl<'a> Examination<'a, '_> {
                 // As an object in one half, and as its fields in the other.
                 let is_on_the_way =
                     |own: &Given| own.parameter.places.iter().flatten().any(Place::is_on_the_way);
-                let is_apart = |own: &Given| {
-                    own.parameter.sides().iter().all(|side| given.parameter.places[*side].is_none())
-                };
-                let has_other_form =
-                    is_on_the_way(given) && first.given.iter().any(|own| is_on_the_way(own) && is_apart(own));
+                let has_other_form = is_on_the_way(given)
+                    && first
+                        .given
+                        .iter()
+                        .any(|own| is_on_the_way(own) && own.parameter.is_apart(&given.parameter));
                 match is_shared || has_other_form || self.is_elsewhere(&given.parameter) {
                     true => {
                         self.leave_uncompared(given, "the halves' types do not say that it is the same value")

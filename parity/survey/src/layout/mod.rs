@@ -129,10 +129,14 @@ impl<'a> Parameter<'a> {
         })
     }
 
-    /// Whether they have no half in common, and one value fits both.
-    pub fn can_join(&self, other: &Parameter) -> bool {
+    /// Whether they have no half in common.
+    pub fn is_apart(&self, other: &Parameter) -> bool {
         self.sides().iter().all(|side| other.places[*side].is_none())
-            && make("", &[self.types(), other.types()].concat(), 0, Style::Least).is_some()
+    }
+
+    /// Whether they are apart, and one value fits both.
+    pub fn can_join(&self, other: &Parameter) -> bool {
+        self.is_apart(other) && make("", &[self.types(), other.types()].concat(), 0, Style::Least).is_some()
     }
 
     pub fn join(&mut self, other: Parameter<'a>) {
@@ -299,6 +303,6 @@ impl Parameter<'_> {
             && !self.is_rest()
             && (!open.is_rest() || self.places.iter().flatten().all(holder))
             && (self.is_required() || !is_transport_option(&self.name))
-            && open.sides().iter().all(|side| self.places[*side].is_none())
+            && open.is_apart(self)
     }
 }
